@@ -1,0 +1,106 @@
+"""Checks on what callers hand in. Each error names the place and the cure."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Optional
+
+from .primitives import EPSILON, MAX_EXPONENT
+from .shapes import Rows
+from .vectors import scaled
+
+MAX_SIZE = 2500
+
+
+def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def is_whole(value: Any) -> bool:
+    """Whether this is an integer, Python's or an array library's, and not a truth value."""
+    return not isinstance(value, bool) and (isinstance(value, int) or hasattr(value, "__index__"))
+
+
+def check_count(name: str, value: Any, most: int) -> int:
+    """A count from 1 to `most`; None means all."""
+    if value is None:
+        return most
+    if not is_whole(value) or not 1 <= value <= most:
+        raise ValueError(f"{name} must be a whole number from 1 to {most}, not {value!r}")
+    return int(value)
+
+
+def as_number(value: Any) -> float:
+    """A real number as a float, or NaN for one that is missing. The caller adds the place to an error."""
+    if value is None or type(value).__name__ == "NAType":  # pandas' missing value
+        return math.nan
+    if isinstance(value, (str, bytes)):
+        raise ValueError(f"{value[:40]!r} is text; convert the string to a number, or leave the column out")
+    if "complex" in type(value).__name__:
+        raise ValueError("Complex data not supported; give the real and imaginary parts a column each")
+    try:
+        number = float(value)
+    except OverflowError:
+        number = math.inf
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"a {type(value).__name__} is not a number; convert it or leave it out ({error})") from None
+    if math.isinf(number):
+        raise ValueError("the value is infinite (inf), or too large for a float; correct it or remove the row")
+    return number
+
+
+def as_row(row: Any) -> Optional[Sequence[Any]]:
+    """A row as a list or tuple, or None if it is not a row."""
+    if hasattr(row, "tolist"):
+        row = row.tolist()
+    if isinstance(row, (list, tuple)):
+        return row
+    if isinstance(row, (str, bytes, bytearray, set)) or hasattr(row, "keys"):
+        return None
+    try:
+        return list(row)
+    except TypeError:
+        return None
+
+
+def _matrix_row(given: Any, i: int, size: int) -> list[float]:
+    row = as_row(given)
+    if row is None or len(row) != size:
+        raise ValueError(f"the matrix must be square: it has {size} rows, so row {i} needs {size} numbers")
+    if set(map(type, row)) == {float} and math.isfinite(sum(row)):
+        return list(row)
+    numbers = []
+    for j, value in enumerate(row):
+        try:
+            numbers.append(as_number(value))
+            if math.isnan(numbers[j]):
+                raise ValueError("the value is missing (NaN); a matrix needs every entry")
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"row {i}, column {j}: {error}") from None
+    return numbers
+
+
+def symmetric_matrix(given: Any) -> tuple[Rows, float]:
+    """A checked copy of a symmetric matrix, and the power of two that it was divided by to keep its squares in range."""
+    rows = as_row(given.to_numpy() if hasattr(given, "to_numpy") else given)
+    if not rows:
+        raise ValueError("the matrix is empty, or is not a list of rows; give a square list of rows")
+    if len(rows) > MAX_SIZE:
+        raise ValueError(f"the matrix has {len(rows):,} rows, over the limit of {MAX_SIZE:,}; use numpy.linalg.eigh")
+    matrix = [_matrix_row(row, i, len(rows)) for i, row in enumerate(rows)]
+    largest = [max(max(row), -min(row)) for row in matrix]
+    if matrix != list(map(list, zip(*matrix))):
+        for i, row in enumerate(matrix):
+            for j in range(i):
+                a, b = row[j], matrix[j][i]
+                if abs(a - b) > EPSILON**0.75 * math.sqrt(largest[i]) * math.sqrt(largest[j]):
+                    raise ValueError(
+                        f"the matrix is not symmetric: row {i}, column {j} is {a!r}, but row {j}, column {i} is "
+                        f"{b!r}; correct one, or average the matrix with its transpose"
+                    )
+                row[j] = matrix[j][i] = a + (b - a) / 2
+    exponent = math.frexp(max(largest))[1]
+    if abs(exponent) < MAX_EXPONENT // 8:
+        return matrix, 1.0
+    unit = math.ldexp(1.0, max(2 - MAX_EXPONENT, min(exponent, MAX_EXPONENT - 2)))
+    return scaled(matrix, 1 / unit), unit

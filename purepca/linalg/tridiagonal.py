@@ -1,0 +1,119 @@
+"""Eigenpairs of a symmetric tridiagonal T, given its diagonal α and the entries β beside it.
+
+The values come from the QL iteration with Wilkinson's shift, in O(d²). Each vector then comes from one factorisation
+of T - λI, in O(d). That cannot tell apart eigenvalues that agree to the last digits, so there the QL iteration runs
+again and carries the vectors along, in O(d³).
+
+>>> values, vectors = tridiagonal_pairs([2.0, 2.0], [1.0], 2)
+>>> [round(value, 12) for value in values]
+[3.0, 1.0]
+"""
+
+import math
+from typing import Optional
+
+from .errors import ConvergenceError
+from .jacobi import MAX_SWEEPS
+from .primitives import EPSILON, TINY, dot, hypot
+from .shapes import Pairs, Rows, Vector
+from .vectors import descending, identity, plus_multiple, unit
+
+
+def _ql_sweep(alpha: list[float], beta: list[float], top: int, end: int, rows: Optional[Rows]) -> None:
+    """Rotate rows end, ..., top so that β[top] shrinks: the first rotation leaves a bulge that the rest chase out."""
+    half_gap = (alpha[top + 1] - alpha[top]) / 2
+    shift = alpha[top] - beta[top] * (beta[top] / (half_gap + math.copysign(hypot(half_gap, beta[top]), half_gap)))
+    lead, c, s, moved = alpha[end] - shift, 1.0, 1.0, 0.0
+    for i in range(end - 1, top - 1, -1):
+        bulge, beside = s * beta[i], c * beta[i]
+        beta[i + 1] = length = hypot(bulge, lead)
+        c, s = (lead / length, bulge / length) if length else (1.0, 0.0)
+        below = alpha[i + 1] - moved
+        mixed = (alpha[i] - below) * s + 2 * c * beside
+        moved = s * mixed
+        alpha[i + 1] = below + moved
+        lead = c * mixed - beside
+        if rows:
+            x, y = rows[i], rows[i + 1]
+            rows[i], rows[i + 1] = [c * a - s * b for a, b in zip(x, y)], [s * a + c * b for a, b in zip(x, y)]
+    alpha[top] -= moved
+    beta[top], beta[end] = lead, 0.0
+
+
+def ql_values(diagonal: Vector, beside: Vector, rows: Optional[Rows] = None) -> list[float]:
+    """The eigenvalues, in no order. Rows that start as the identity end as the eigenvectors.
+
+    Small eigenvalues keep their digits if the small entries come first.
+    """
+    alpha, beta = list(diagonal), list(beside) + [0.0]
+    rounding = EPSILON * hypot(*(alpha + beta)) + TINY
+    for top in range(len(alpha)):
+        for sweep in range(MAX_SWEEPS):
+            floor = TINY if sweep < 8 else rounding  # past that, rounding in large entries is what holds it up
+            end = top
+            while beta[end] and abs(beta[end]) > EPSILON / 4 * (abs(alpha[end]) + abs(alpha[end + 1])) + floor:
+                end += 1
+            if end == top:
+                break
+            _ql_sweep(alpha, beta, top, end, rows)
+        else:
+            raise ConvergenceError("The QL iteration", MAX_SWEEPS, abs(beta[top]))
+    return alpha
+
+
+def _pivots(shifted: Vector, beta: Vector) -> list[float]:
+    """The pivots of Gaussian elimination down a tridiagonal matrix."""
+    pivot = shifted[0] or TINY
+    pivots = [pivot]
+    for a, b in zip(shifted[1:], beta):
+        pivot = a - b / pivot * b or TINY
+        pivots.append(pivot)
+    return pivots
+
+
+def _twisted_vector(alpha: list[float], beta: list[float], value: float) -> tuple[list[float], float]:
+    """An eigenvector and its residual: eliminate from both ends, meeting at the row where least is left over."""
+    shifted = [a - value for a in alpha]
+    down, up = _pivots(shifted, beta), _pivots(shifted[::-1], beta[::-1])[::-1]
+    left_over = [abs(d + u - a) for d, u, a in zip(down, up, shifted)]
+    twist = left_over.index(min(left_over))
+    z = [1.0] * len(alpha)
+    for i in range(twist - 1, -1, -1):
+        z[i] = -beta[i] / down[i] * z[i + 1]
+    for i in range(twist + 1, len(z)):
+        z[i] = -beta[i - 1] / up[i] * z[i - 1]
+    length = hypot(*z)
+    return [entry / length for entry in z], left_over[twist] / length
+
+
+def _separate_vectors(alpha: list[float], beta: list[float], values: Vector, norm: float) -> Optional[Rows]:
+    """Orthonormal eigenvectors for the values, or None if they cannot be told apart."""
+    tolerance = (8 + len(alpha)) * EPSILON
+    vectors: Rows = []
+    near = 0
+    for value in values:
+        z, residual = _twisted_vector(alpha, beta, value)
+        if not residual <= tolerance * norm:
+            return None
+        while values[near] - value > norm / 8:  # two vectors overlap by about ε ‖T‖ / gap
+            near += 1
+        for other in vectors[near:]:
+            overlap = dot(other, z)
+            if abs(overlap) > 0.1:
+                return None
+            if abs(overlap) > tolerance / 8:
+                z = plus_multiple(z, -overlap, other)
+                if overlap * overlap > EPSILON:
+                    z = unit(z)
+        vectors.append(z)
+    return vectors
+
+
+def tridiagonal_pairs(alpha: list[float], beta: list[float], k: int) -> Pairs:
+    """The k largest eigenpairs. Any large entries are expected first, where Lanczos' method leaves them."""
+    values = sorted(ql_values(alpha[::-1], beta[::-1]), reverse=True)
+    vectors = _separate_vectors(alpha, beta, values[:k], max(values[0], -values[-1]))
+    if vectors is None:
+        rows = identity(len(alpha))[::-1]
+        vectors = [rows[i] for i in descending(ql_values(alpha[::-1], beta[::-1], rows))[:k]]
+    return values[:k], vectors

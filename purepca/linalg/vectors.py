@@ -1,0 +1,83 @@
+"""Vector and matrix arithmetic, as dot products."""
+
+from .primitives import dot, hypot
+from .shapes import Matrix, Rows, Vector
+
+
+def unit(x: Vector) -> list[float]:
+    """x / ‖x‖."""
+    length = hypot(*x)
+    return [entry / length for entry in x]
+
+
+def plus_multiple(x: Vector, c: float, y: Vector) -> list[float]:
+    """x + c y."""
+    return [a + c * b for a, b in zip(x, y)]
+
+
+def times(matrix: Matrix, x: Vector) -> list[float]:
+    """A x."""
+    return [dot(row, x) for row in matrix]
+
+
+def product(left: Matrix, right: Matrix) -> Rows:
+    """A B."""
+    columns = list(zip(*right))
+    return [times(columns, row) for row in left]
+
+
+def mirrored(lower: Rows) -> Rows:
+    """Complete a lower triangle to a symmetric matrix, in place."""
+    for i, row in enumerate(lower):
+        for j in range(i):
+            lower[j].append(row[j])
+    return lower
+
+
+def gram(rows: Matrix) -> Rows:
+    """A Aᵀ: the dot products of all pairs of rows."""
+    return mirrored([times(rows[: i + 1], row) for i, row in enumerate(rows)])
+
+
+def frobenius(matrix: Matrix) -> float:
+    """‖A‖, the root of the sum of all squared entries. No eigenvalue is larger."""
+    return hypot(*[hypot(*row) for row in matrix])
+
+
+def diagonal_of(matrix: Matrix) -> list[float]:
+    return [row[i] for i, row in enumerate(matrix)]
+
+
+def plus_diagonal(matrix: Matrix, diagonal: Vector) -> Rows:
+    """A + diag(d)."""
+    rows = [list(row) for row in matrix]
+    for i, entry in enumerate(diagonal):
+        rows[i][i] += entry
+    return rows
+
+
+def scaled(matrix: Matrix, c: float) -> Rows:
+    """c A."""
+    return [[c * entry for entry in row] for row in matrix]
+
+
+def identity(size: int) -> Rows:
+    return plus_diagonal([[0.0] * size] * size, [1.0] * size)
+
+
+def descending(values: Vector) -> list[int]:
+    """The indices of the values, largest first."""
+    return sorted(range(len(values)), key=lambda i: -values[i])
+
+
+def generic_start(matrix: Matrix) -> list[float]:
+    """A unit vector with no pattern that a matrix is likely to share, and the same on every run.
+
+    Each entry is in proportion to its row, as a leading eigenvector's is. Columns in small units then stay small
+    through the whole iteration, and so do their rounding errors.
+    """
+    state, start = 1, []
+    for row in matrix:
+        state = state * 16807 % 2147483647
+        start.append(hypot(*row) * (state % 1009 + 500) * (1 if state & 1024 else -1))
+    return unit(start if any(start) else [1.0] * len(start))

@@ -1,0 +1,203 @@
+"""The door: whatever table a caller has is checked once, here, and goes on as blocks of columns."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Optional
+
+from ..linalg.checks import MAX_SIZE, as_number, as_row
+from ..linalg.primitives import BLOCK_ROWS
+from ..linalg.shapes import Matrix, Vector
+
+MAX_WORK = 5e10
+_PLAIN_ROWS, _PLAIN_CELLS = {list, tuple}, {float, int}
+_SHAPE = "Reshape your data so that each sample is a row of numbers, as in [[1, 2], [3, 4]]"
+
+
+class Block(NamedTuple):
+    columns: Matrix
+    totals: Vector  # each column's plain sum
+    weights: Optional[Vector]
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a table that pure Python would need hours for."""
+    shorter = min(rows, columns)
+    if shorter > MAX_SIZE or shorter * shorter * columns > MAX_WORK:
+        raise ValueError(
+            f"a table of {rows:,} or more rows and {columns:,} columns is too large for pure Python: the limit is "
+            f"{MAX_SIZE:,} in the shorter direction, and {MAX_WORK:.0e} for rows × rows × columns in a wide table. "
+            "Use fewer columns or a sample of the rows, or use scikit-learn's randomized PCA"
+        )
+
+
+def column_names(X: Any) -> Optional[list[str]]:
+    """A data frame's column names, if they are text."""
+    columns = getattr(X, "columns", None)
+    names = [] if columns is None else list(columns)
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def match_columns(wanted: Sequence[str], given: Sequence[str]) -> list[int]:
+    """Where each wanted name is among the given ones: as spelt or, failing that, in another letter case."""
+    exact: dict[str, list[int]] = {}
+    folded: dict[str, list[int]] = {}
+    for j, name in enumerate(given):
+        exact.setdefault(name, []).append(j)
+        folded.setdefault(name.strip().lower(), []).append(j)
+    taken = {j for name in wanted for j in exact.get(name, ())}
+    found = [exact.get(name) or [j for j in folded.get(name.strip().lower(), ()) if j not in taken] for name in wanted]
+    absent = [repr(name) for name, places in zip(wanted, found) if not places]
+    if absent:
+        raise ValueError(f"the data lacks {len(absent)} of the fitted columns: {', '.join(absent[:10])}; add them")
+    picks = [places[0] for places in found]
+    for name, places in zip(wanted, found):
+        if len(places) > 1 or picks.count(places[0]) > 1:
+            raise ValueError(f"more than one column goes by the name {name!r}; give each its own name")
+    return picks
+
+
+def _chunks(source: Any) -> Iterator[list[Any]]:
+    if isinstance(source, (list, tuple)) or hasattr(source, "tolist"):
+        for start in range(0, len(source), BLOCK_ROWS):
+            chunk: Any = source[start : start + BLOCK_ROWS]
+            yield chunk.tolist() if hasattr(chunk, "tolist") else chunk
+        return
+    chunk = []
+    for row in source:
+        plain = as_row(row)
+        chunk.append(row if plain is None else tuple(plain))  # a copy, since a generator may fill one list again
+        if len(chunk) == BLOCK_ROWS:
+            yield chunk
+            chunk = []
+    if chunk:
+        yield chunk
+
+
+def _row_source(X: Any) -> Any:
+    if not isinstance(X, list):
+        if hasattr(X, "toarray"):
+            raise TypeError("a sparse matrix is not supported; make it dense with X.toarray()")
+        if hasattr(X, "to_numpy"):
+            return X.to_numpy()
+        if hasattr(X, "__array__") and not hasattr(X, "tolist"):
+            return X.__array__()
+        try:
+            iter(None if isinstance(X, (str, bytes, dict)) else X)  # type: ignore[arg-type]
+        except TypeError:
+            raise TypeError(
+                f"X must be a table, not a {type(X).__name__}. {_SHAPE}; purepca.read_table reads a file"
+            ) from None
+    return X
+
+
+class Table:
+    """Rows to be read as blocks. `missing` is "error", "drop", or "keep" to pass missing cells on as NaN.
+
+    >>> [block.columns for block in Table([[1, 2], [3, None], [5, 6]], missing="drop")]
+    [[(1.0, 5.0), (2.0, 6.0)]]
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        weights: Any = None,
+        missing: str = "error",
+        width: Optional[int] = None,
+        names: Optional[Sequence[str]] = None,
+    ) -> None:
+        """`width` and `names` are what earlier data had, and what this must match."""
+        self.source, self.weights, self.missing = _row_source(X), weights, missing
+        self.rereadable = isinstance(self.source, (list, tuple)) or hasattr(self.source, "tolist")
+        self.names = column_names(X)
+        self.width, self.expected = width, width is not None
+        self.picks = None
+        if names is not None and self.names is not None and self.names != list(names):
+            self.picks = match_columns(names, self.names)
+            self.width, self.names = len(self.names), list(names)
+        self.dropped = 0
+
+    def __iter__(self) -> Iterator[Block]:
+        self.dropped = start = 0
+        try:
+            weights = None if self.weights is None else iter(self.weights)
+        except TypeError:
+            raise TypeError("sample_weight must be a list with one number for each row") from None
+        for chunk in _chunks(self.source):
+            block = self._checked(chunk, start, None if weights is None else _take_weights(weights, start, len(chunk)))
+            start += len(chunk)
+            if block.columns:
+                yield block
+        if weights is not None and next(weights, self) is not self:
+            raise ValueError(f"sample_weight is longer than the {start} rows; give one weight for each row")
+
+    def _checked(self, chunk: list[Any], start: int, weights: Optional[Vector]) -> Block:
+        if not set(map(type, chunk)) <= _PLAIN_ROWS or set(map(len, chunk)) != {self.width}:
+            chunk = self._plain_rows(chunk, start)
+        columns = list(zip(*chunk))
+        if self.picks:
+            columns = [columns[j] for j in self.picks]
+        try:  # a sum is a finite float or int only if every cell is a number: one pass in C checks them all
+            totals = list(map(sum, columns))
+            if set(map(type, totals)) <= _PLAIN_CELLS and math.isfinite(sum(totals)) and (not weights or all(weights)):
+                return Block(columns, totals, weights)
+        except (TypeError, ArithmeticError):
+            pass
+        rows, kept = [], []
+        for i, row in enumerate(zip(*columns)):
+            numbers = self._numbers(row, start + i)
+            if self.missing == "drop" and any(map(math.isnan, numbers)):
+                self.dropped += 1
+            elif not weights or weights[i]:
+                rows.append(numbers)
+                kept.append(i)
+        columns = list(zip(*rows))
+        return Block(columns, list(map(sum, columns)), weights and [weights[i] for i in kept])
+
+    def _plain_rows(self, chunk: list[Any], start: int) -> list[Any]:
+        if self.width is None and type(chunk[0]) in _PLAIN_ROWS and chunk[0]:
+            self.width = len(chunk[0])
+            if set(map(type, chunk)) <= _PLAIN_ROWS and set(map(len, chunk)) == {self.width}:
+                return chunk
+        rows = list(map(as_row, chunk))
+        for i, row in enumerate(rows):
+            if row is None:
+                raise ValueError(f"row {start + i} is a {type(chunk[i]).__name__}, not a row of numbers. {_SHAPE}")
+            if self.width is None:
+                self.width = len(row)
+            if not self.width:
+                raise ValueError(
+                    f"the rows are empty: 0 feature(s) (shape=({len(rows)}, 0)) while a minimum of 1 is required."
+                )
+            if len(row) != self.width:
+                cause = f"row {start + i} has {len(row)} columns, but row 0 has {self.width}"
+                if self.expected:
+                    cause = f"row {start + i}: X has {len(row)} features, but PCA is expecting {self.width} features as input"
+                raise ValueError(cause + "; give every row the same columns")
+        return rows
+
+    def _numbers(self, row: Sequence[Any], i: int) -> list[float]:
+        numbers = []
+        for j, cell in enumerate(row):
+            try:
+                number = cell if type(cell) is float and cell - cell == 0 else as_number(cell)
+                if number != number and self.missing == "error":
+                    raise ValueError("the value is missing (None or NaN); fill it, or use missing='drop' or 'impute'")
+            except (TypeError, ValueError) as error:
+                name = f" ({self.names[j]!r})" if self.names else ""
+                raise type(error)(f"row {i}, column {j}{name}: {error}") from None
+            numbers.append(number)
+        return numbers
+
+
+def _take_weights(weights: Iterator[Any], start: int, count: int) -> list[float]:
+    taken = []
+    for i, weight in zip(range(start, start + count), weights):
+        try:
+            taken.append(math.nan if hasattr(weight, "__len__") else as_number(weight))
+        except (TypeError, ValueError):
+            taken.append(math.nan)
+        if not taken[-1] >= 0:
+            raise ValueError(f"sample_weight of row {i} is {weight!r}; a weight is a finite number, 0 or more")
+    if len(taken) < count:
+        raise ValueError(f"sample_weight ends before row {start + len(taken)}; give one weight for each row")
+    return taken
