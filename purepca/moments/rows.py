@@ -189,6 +189,23 @@ class Table:
         return numbers
 
 
+class _NamedRows(list):  # type: ignore[type-arg]
+    columns: Optional[list[str]]
+
+
+def held(X: Any) -> Any:
+    """X, if it can be read twice; otherwise its rows in a list that keeps its column names."""
+    table = Table(X)
+    if table.rereadable:
+        return X
+    rows = _NamedRows()
+    rows.columns = table.names
+    for chunk in _chunks(table.source):
+        rows.extend(chunk)
+        check_size(len(rows), len(as_row(rows[0]) or ()))
+    return rows
+
+
 def _take_weights(weights: Iterator[Any], start: int, count: int) -> list[float]:
     taken = []
     for i, weight in zip(range(start, start + count), weights):

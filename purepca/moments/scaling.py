@@ -3,8 +3,8 @@
     centred: origin = mean        standard: scale = √(Σ (x - origin)² / (n - ddof))
     otherwise 0, or the minimum   minmax:   scale = maximum - minimum
 
->>> unscaled(standardized([3.0], [1.0], [0.0], [4.0]), [1.0], [0.0], [4.0])
-[3.0]
+>>> standardized([1.0, 3.0, 5.0], 1.0, 0.0, 4.0)
+[0.0, 0.5, 1.0]
 """
 
 import math
@@ -52,9 +52,9 @@ def scaling_for(profile: Profile, center: bool, scale: Optional[str], divisor: f
     return Scaling(origin, list(profile.remainder) if center else zeros, widths, offset, deviation, magnitude)
 
 
-def standardized(row: Vector, origin: Vector, remainder: Vector, scale: Vector) -> list[float]:
-    return [((x - o) - e) / s for x, o, e, s in zip(row, origin, remainder, scale)]
+def standardized(column: Vector, origin: float, remainder: float, scale: float) -> list[float]:
+    return [((x - origin) - remainder) / scale for x in column]
 
 
-def unscaled(row: Vector, origin: Vector, remainder: Vector, scale: Vector) -> list[float]:
-    return [(z * s + e) + o for z, o, e, s in zip(row, origin, remainder, scale)]
+def unscaled(column: Vector, origin: float, remainder: float, scale: float) -> list[float]:
+    return [(z * scale + remainder) + origin for z in column]

@@ -1,0 +1,81 @@
+"""Filling missing cells from a low-rank model, and the model from the filled cells, until neither changes.
+
+A row's missing cells get their expected values, given its other cells, under probabilistic PCA. That is the rank-k
+reconstruction with each component shrunk by 1 - σ²/λ, where σ² is the mean variance that is left out. Unshrunk, the
+filling can fit noise and run away; on data of rank k, σ² falls to 0 and the two are the same.
+"""
+
+import math
+from typing import Any
+
+from ..linalg.cholesky import factorize, solve_factored, subtracted_from
+from ..linalg.errors import ConvergenceError
+from ..linalg.primitives import EPSILON, dot, hypot
+from ..linalg.shapes import Matrix, Rows
+from ..linalg.vectors import gram, times
+from ..moments.rows import Table, check_size
+from .attributes import stored_attributes
+from .routes import Options, solve_table
+from .spectrum import TIE
+
+MAX_ROUNDS = 2000
+
+
+def filled(rows: Matrix, model: dict[str, Any], rank: int) -> Rows:
+    """The rows with each NaN replaced, from the first `rank` components of a model's attributes."""
+    origin, scale, deviations = model["mean_"], model["scale_"], model["standard_deviations_"]
+    noise = hypot(model["residual_deviation_"], *deviations[rank:]) / math.sqrt(max(1, len(origin) - rank))
+    shrunk = []
+    for component, deviation in zip(model["components_"][:rank], deviations):
+        factor = math.sqrt(max(0.0, 1 - TIE - (noise / deviation) ** 2)) if deviation else 0.0
+        shrunk.append([factor * x for x in component])
+    by_column = list(zip(*shrunk))
+    result = [list(row) for row in rows]
+    for row in result:
+        holes = [j for j, x in enumerate(row) if x != x]
+        if holes:  # with A the shrunk components, solve (I - A_holes A_holesᵀ) t = A z, and fill with A_holesᵀ t
+            known = [(x - o) / s if x == x else 0.0 for x, o, s in zip(row, origin, scale)]
+            pivots, factored = factorize(subtracted_from(1.0, gram([[a[j] for j in holes] for a in shrunk])))
+            scores = solve_factored(pivots, factored, times(shrunk, known))
+            for j in holes:
+                row[j] = origin[j] + scale[j] * dot(by_column[j], scores)
+    return result
+
+
+def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, int, int]:
+    """The table with its holes filled, how many there were, and the rank that filled them."""
+    rows: list[Any] = []
+    weights: list[float] = []
+    for block in table:
+        rows.extend(zip(*block.columns))
+        weights.extend(block.weights or ())
+        check_size(len(table.source) if table.rereadable else len(rows), len(block.columns))
+    incomplete = {i: row for i, row in enumerate(rows) if any(map(math.isnan, row))}
+    holes = [(i, j) for i, row in incomplete.items() for j, x in enumerate(row) if x != x]
+    complete = Table(rows, weights or None)
+    if not holes:
+        return complete, 0, 0
+    means = []
+    for j, column in enumerate(zip(*rows)):
+        known = [(x, weights[i] if weights else 1) for i, x in enumerate(column) if x == x]
+        if not known:
+            raise ValueError(f"column {table.names[j] if table.names else j!r} has no values at all; leave it out")
+        means.append(known[0][0] + sum((x - known[0][0]) * w for x, w in known) / sum(w for _, w in known))
+    for i, row in incomplete.items():
+        rows[i] = [x if x == x else mean for x, mean in zip(row, means)]
+
+    start = solve_table(complete, options)[0]
+    rank = len(stored_attributes(start, n_components, options.center)["components_"])
+    if rank >= start.spectrum.rank:  # a model of full rank would reproduce any filling
+        rank = len(stored_attributes(start, "kaiser", options.center)["components_"])
+    options = Options(rank, options.center, options.scale, options.ddof, "auto")
+    for _ in range(MAX_ROUNDS):
+        model = stored_attributes(solve_table(complete, options)[0], rank, options.center)
+        better = dict(zip(incomplete, filled(list(incomplete.values()), model, rank)))
+        spreads = [s * t or 1.0 for s, t in zip(model["scale_"], model["column_deviations_"])]
+        change = max((abs(better[i][j] - rows[i][j]) - 8 * EPSILON * abs(rows[i][j])) / spreads[j] for i, j in holes)
+        for i, row in better.items():
+            rows[i] = row
+        if change <= TIE:
+            return complete, len(holes), rank
+    raise ConvergenceError("Imputation", MAX_ROUNDS, change, "use fewer components, or missing='drop'")

@@ -1,0 +1,79 @@
+"""Applying a fit: scores, reconstructions, distances and likelihoods, all from the fitted attributes.
+
+z = (x - mean) / scale      t = V z      x̂ = mean + scale Vᵀ t
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from ..linalg.deflation import hotelling
+from ..linalg.primitives import dot, hypot
+from ..linalg.shapes import Matrix, Rows, Vector
+from ..linalg.vectors import identity, scaled, times
+from ..moments.rows import Table
+from ..moments.scaling import standardized, unscaled
+from .imputation import filled
+
+
+def analysed_blocks(model: Any, X: Any) -> Iterator[Matrix]:
+    """The rows z, a block at a time."""
+    missing = "error" if model.missing == "error" else "keep"
+    for block in Table(X, None, missing, model.n_features_in_, getattr(model, "feature_names_in_", None)):
+        columns = block.columns
+        if model.missing == "impute" and math.isnan(sum(block.totals)):
+            rank = min(model.imputation_rank_ or model.n_components_, model.n_components_)
+            columns = list(zip(*filled(list(zip(*columns)), model.__dict__, rank)))
+        yield list(zip(*map(standardized, columns, model.mean_, model.mean_remainder_, model.scale_)))
+
+
+def _whitened(scores: Vector, deviations: Vector) -> list[float]:
+    return [t / deviation if deviation else t - t for t, deviation in zip(scores, deviations)]
+
+
+def scores_of(model: Any, X: Any, whiten: bool) -> Rows:
+    components = model.components_
+    scores = [[dot(v, z) for v in components] for block in analysed_blocks(model, X) for z in block]
+    return [_whitened(t, model.standard_deviations_) for t in scores] if whiten else scores
+
+
+def rows_from(model: Any, scores: Any) -> Rows:
+    components = model.components_
+    if model.whiten:
+        components = [[x * deviation for x in v] for v, deviation in zip(components, model.standard_deviations_)]
+    by_column = list(zip(*components))
+    rows: Rows = []
+    for block in Table(scores, None, "keep" if model.missing == "drop" else "error", model.n_components_):
+        points = list(zip(*block.columns))
+        columns = [times(points, entries) for entries in by_column]
+        rows += map(list, zip(*map(unscaled, columns, model.mean_, model.mean_remainder_, model.scale_)))
+    return rows
+
+
+def distances(model: Any, X: Any) -> Iterator[tuple[float, float]]:
+    """For each row, the length of its whitened scores, and its distance from the components' span."""
+    by_column = list(zip(*model.components_))
+    for block in analysed_blocks(model, X):
+        for z in block:
+            t = times(model.components_, z)
+            residual = hypot(*[x - dot(entries, t) for x, entries in zip(z, by_column)])
+            yield hypot(*_whitened(t, model.standard_deviations_)), residual
+
+
+def model_covariance(model: Any) -> Rows:
+    """Σ (λ - σ²) v vᵀ + σ² I, in the data's own units."""
+    noise = model.noise_variance_
+    excess = [noise - variance for variance in model.explained_variance_]
+    inner = hotelling(scaled(identity(model.n_features_in_), noise), excess, model.components_)
+    return [[entry * (a * b) for entry, b in zip(row, model.scale_)] for row, a in zip(inner, model.scale_)]
+
+
+def log_likelihoods(model: Any, X: Any) -> list[float]:
+    """Each row's log density under the normal distribution with the model's covariance."""
+    spare, noise = model.n_features_in_ - model.n_components_, model.noise_deviation_
+    deviations = model.standard_deviations_ + [noise] * spare
+    if not all(deviations):
+        raise ValueError(f"a model with null variances has no density; keep fewer than {model.rank_} components")
+    at_mean = -sum(map(math.log, deviations + model.scale_)) - model.n_features_in_ * math.log(2 * math.pi) / 2
+    lengths = [hypot(inside, outside / noise if spare else 0) for inside, outside in distances(model, X)]
+    return [at_mean - length * length / 2 for length in lengths]

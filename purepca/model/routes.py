@@ -1,0 +1,175 @@
+"""Which way a fit goes: the float route first, and the exact route when that gives up."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Optional, Union
+
+from ..linalg.primitives import BUFFER_CELLS, EPSILON
+from ..linalg.shapes import Matrix, Vector
+from ..moments.accumulator import Moments
+from ..moments.integers import gridded
+from ..moments.rows import Block, Table, check_size
+from ..moments.scaling import Profile, Scaling, scaling_for
+from ..moments.scatter import Scatter, float_scatter, two_sum, unit_column
+from ..moments.sums import means_of, rounded_scatter, sums_from_scatter, sums_of
+from .exact_route import exact_factor, exact_spectrum
+from .float_route import covariance_of, tall_spectrum, wide_spectrum
+from .spectrum import Goal, Spectrum, without_nulls
+
+
+class Options(NamedTuple):
+    wanted: Optional[int]  # the number of components, if it is known beforehand
+    center: bool
+    scale: Optional[str]
+    ddof: float
+    solver: str
+
+
+class Solution(NamedTuple):
+    n: float
+    most: int  # how many components the table has
+    scaling: Scaling
+    spectrum: Spectrum
+
+
+class Summary(NamedTuple):
+    """What the float route leaves behind, so that `partial_fit` can go on from a fit."""
+
+    scatter: Scatter
+    low: list[float]
+    high: list[float]
+
+
+def _prepare(profile: Profile, rows: int, options: Options) -> tuple[int, float, Scaling, Goal]:
+    n, width = profile.n, len(profile.mean)
+    if max(rows, n) < 2 and (options.center or options.ddof):
+        raise ValueError("PCA needs at least 2 rows, but there is 1 sample; add rows")
+    if n <= options.ddof:
+        raise ValueError(
+            f"the rows count as {n:g} samples, which must be more than ddof={options.ddof}; add rows, lower ddof, "
+            "or scale the weights up, since they count repeats"
+        )
+    most = min(max(rows, int(n)), width)
+    if options.wanted and options.wanted > most:
+        raise ValueError(
+            f"n_components={options.wanted} is too many for {rows} rows and {width} columns; use 1 to {most}"
+        )
+    if options.scale == "minmax" and not profile.low:
+        raise ValueError("scale='minmax' needs each column's ends, which these moments lack; fit from the rows")
+    divisor = n - options.ddof
+    scaling = scaling_for(profile, options.center, options.scale, divisor)
+    if not any(scaling.deviation):
+        raise ValueError("all rows are alike, so there is no variance to analyse; check the data")
+    ulps = 2 * EPSILON * math.sqrt(max(1, width / rows))  # in a wide table, errors from many columns can line up
+    return most, divisor, scaling, Goal(options.solver, options.wanted, [ulps * x for x in scaling.magnitude])
+
+
+def _solution(n: float, most: int, scaling: Scaling, spectrum: Optional[Spectrum], goal: Goal) -> Optional[Solution]:
+    if spectrum and not spectrum.rest:
+        spectrum = without_nulls(spectrum.deviations, spectrum.axes, goal.noise)
+    return spectrum and Solution(n, most, scaling, spectrum)
+
+
+def _profile(scatter: Scatter, low: Vector, high: Vector) -> Profile:
+    spread = [math.sqrt(max(row[-1], 0.0) / scatter.n) for row in scatter.lower]
+    return Profile(scatter.n, scatter.mean, scatter.remainder, spread, low, high)
+
+
+def _solve_tall(summary: Summary, rows: int, options: Options) -> Optional[Solution]:
+    most, divisor, scaling, goal = _prepare(_profile(*summary), rows, options)
+    spectrum = tall_spectrum(covariance_of(summary.scatter, scaling, divisor), scaling.deviation, goal)
+    return _solution(summary.scatter.n, most, scaling, spectrum, goal)
+
+
+def _solve_wide(columns: Matrix, options: Options) -> Optional[Solution]:
+    n = len(columns[0])
+    means, spreads = [], []
+    for column in columns:
+        try:
+            guess, length, drift, _ = unit_column(column, sum(column))
+        except OverflowError:
+            return None
+        means.append(two_sum(guess, length * drift))
+        spreads.append(length * math.sqrt(max(0.0, 1 / n - drift * drift)))
+    low, high = _ends(columns, [], []) if options.scale == "minmax" else ([], [])
+    profile = Profile(n, [x for x, _ in means], [e for _, e in means], spreads, low, high)
+    most, divisor, scaling, goal = _prepare(profile, n, options)
+    return _solution(n, most, scaling, wide_spectrum(columns, scaling, options.center, divisor, goal), goal)
+
+
+def _ends(columns: Matrix, low: list[float], high: list[float]) -> tuple[list[float], list[float]]:
+    least, greatest = [float(min(column)) for column in columns], [float(max(column)) for column in columns]
+    return list(map(min, least, low or least)), list(map(max, greatest, high or greatest))
+
+
+def solve_moments(moments: Moments, options: Options) -> Solution:
+    if not moments.rows:
+        cause = "every row has a missing value" if moments.dropped else "the data is empty, or every weight is zero"
+        raise ValueError(cause + "; PCA needs at least 2 rows")
+    moments.fold()
+    sums, block, low, high = moments.sums, None, moments.low, moments.high
+    if sums:
+        scatter = rounded_scatter(sums)
+        solution = scatter and _solve_tall(Summary(scatter, low, high), moments.rows, options)
+    else:
+        solution = None if moments.weights else _solve_wide(moments.waiting, options)
+    if solution:
+        return solution
+    if not sums:
+        block = gridded(moments.waiting, moments.weights)
+        sums, low, high = sums_of(block, False), block.low, block.high
+    n, (mean, remainder, spread) = moments.n_samples, means_of(sums)
+    most, divisor, scaling, goal = _prepare(Profile(n, mean, remainder, spread, low, high), moments.rows, options)
+    factor, grid = exact_factor(sums, block, scaling, options.center, divisor, [0.0] * len(mean))
+    return Solution(n, most, scaling, exact_spectrum(factor, grid, goal))
+
+
+def _resumed(head: list[Block], rest: Iterator[Block]) -> Iterator[Block]:
+    while head:
+        yield head.pop(0)
+    yield from rest
+
+
+def _summarize(blocks: Iterable[Block], with_ends: bool) -> Optional[Summary]:
+    low: list[float] = []
+    high: list[float] = []
+
+    def noting_ends() -> Iterator[Block]:
+        for block in blocks:
+            low[:], high[:] = _ends(block.columns, low, high)
+            yield block
+
+    scatter = float_scatter(noting_ends() if with_ends else blocks)
+    return scatter and Summary(scatter, low, high)
+
+
+def solve_table(table: Table, options: Options) -> tuple[Solution, Union[Moments, Summary]]:
+    """Rows that can be read twice may try the float route. A long one-shot stream has one chance, so it goes exactly."""
+    rest = iter(table)
+    head: list[Block] = []
+    rows = width = 0
+    is_whole = True
+    for block in rest:
+        head.append(block)
+        rows, width = rows + len(block.columns[0]), len(block.columns)
+        check_size(len(table.source) if table.rereadable else rows, width)
+        if rows > width and (table.rereadable or rows * width > BUFFER_CELLS):
+            is_whole = False
+            break
+    blocks: Iterable[Block] = head if is_whole else _resumed(head, rest)
+    if rows > width and table.weights is None and (is_whole or table.rereadable):
+        summary = _summarize(blocks, options.scale == "minmax")
+        solution = summary and _solve_tall(summary, int(summary.scatter.n), options)
+        if summary and solution:
+            return solution, summary
+        blocks = head if is_whole else table
+    moments = Moments().read(table, blocks)
+    return solve_moments(moments, options), moments
+
+
+def moments_from(summary: Summary) -> Moments:
+    """Moments as good as the float scatter. More rows only add variance, so its errors can only matter less."""
+    moments = Moments()
+    moments.rows, moments.width = int(summary.scatter.n), len(summary.scatter.mean)
+    moments.sums, moments.low, moments.high = sums_from_scatter(summary.scatter), summary.low, summary.high
+    return moments

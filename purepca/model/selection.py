@@ -1,0 +1,138 @@
+"""How many components to keep: by count, by share of the variance, or by a rule.
+
+The rules see each variance as a share of the whole, so units do not matter to them.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from ..linalg.basis import Basis
+from ..linalg.checks import is_whole
+from ..linalg.lanczos import lanczos_steps
+from ..linalg.primitives import TINY, hypot
+from ..linalg.shapes import Vector
+from ..linalg.tridiagonal import ql_values
+from ..linalg.vectors import gram, unit
+from .spectrum import ACCURACY, TIE
+
+RULES = ("kaiser", "parallel", "mle")
+
+
+def check_components(wanted: Any) -> None:
+    if isinstance(wanted, str):
+        valid = wanted in RULES
+    elif is_whole(wanted):
+        valid = wanted >= 1
+    else:
+        valid = wanted is None or ("float" in type(wanted).__name__ and 0 < wanted < 1)
+    if not valid:
+        raise ValueError(
+            "n_components must be None, a whole number from 1, a share strictly between 0 and 1, "
+            f"'kaiser', 'parallel' or 'mle', not {wanted!r}"
+        )
+
+
+def by_share(shares: Vector, wanted: float) -> int:
+    """The fewest components that reach the share, to within the accuracy of the variances."""
+    reached = 0.0
+    for i, share in enumerate(shares):
+        reached += share
+        if reached >= wanted * (1 - ACCURACY):
+            return i + 1
+    return len(shares)
+
+
+def kaiser(shares: Vector, columns: int) -> int:
+    """The components with more variance than the average column: more than 1, when standardised."""
+    return sum(share * columns > 1 + ACCURACY for share in shares)
+
+
+def _normal_numbers() -> Iterator[float]:
+    """Box and Muller's normal numbers, from a 64-bit congruential generator: the same on every interpreter."""
+    state = 1
+    while True:
+        state = (state * 6364136223846793005 + 1442695040888963407) & 0xFFFFFFFFFFFFFFFF
+        radius = math.sqrt(-2 * math.log(((state >> 40) + 0.5) / 0x1000000))
+        angle = (state >> 20 & 0xFFFFF) * math.pi / 0x80000
+        yield radius * math.cos(angle)
+        yield radius * math.sin(angle)
+
+
+def _chi(freedom: int, normal: Iterator[float]) -> float:
+    """The length of a vector of normal numbers; for a long one, by Wilson and Hilferty's cube-root rule."""
+    if freedom < 100:
+        return hypot(*[next(normal) for _ in range(freedom)])
+    spread = 2 / (9 * freedom)
+    return math.sqrt(freedom * (1 - spread + next(normal) * math.sqrt(spread)) ** 3)
+
+
+def _shares_by_chance(sizes: Vector, freedom: int, normal: Iterator[float]) -> list[float]:
+    """The spectrum of independent normal columns of these sizes. Bartlett's triangle stands in for all the rows."""
+    rank = min(freedom, len(sizes))
+    columns = []
+    for j, size in enumerate(sizes):
+        column = [next(normal) for _ in range(min(j, rank))]
+        if j < rank:
+            column += [_chi(freedom - j, normal)] + [0.0] * (rank - j - 1)
+        columns.append([size * x for x in unit(column)])
+    alphas, betas = zip(*lanczos_steps(gram(list(zip(*columns))), Basis(rank)))
+    return sorted(ql_values(alphas[::-1], betas[:-1][::-1]), reverse=True)
+
+
+def parallel(shares: Vector, sizes: Vector, freedom: int) -> int:
+    """Horn's analysis: the leading components that beat 95% of tables with the same columns but no correlation."""
+    sizes = sorted([size for size in unit(sizes) if size], reverse=True)
+    normal = _normal_numbers()
+    trials = 100 if len(sizes) <= 50 else 20  # the larger the table, the less its spectrum varies
+    by_chance = zip(*[_shares_by_chance(sizes, freedom, normal) for _ in range(trials)])
+    count = 0
+    for share, chance in zip(shares, by_chance):
+        if share <= sorted(chance)[trials * 19 // 20]:
+            break
+        count += 1
+    return count
+
+
+def minka(shares: Vector, n: float, d: int) -> int:
+    """The k with the most evidence under probabilistic PCA, by Laplace's approximation (Minka, 2000)."""
+    if n < d:
+        raise ValueError("n_components='mle' needs at least as many rows as columns; use 'parallel' or a number")
+    if len(shares) < d:  # no noise is left at the rank, so the evidence for it is infinite
+        return len(shares)
+    values = [max(share, TINY) for share in shares]
+
+    def log_gap(larger: float, smaller: float) -> float:
+        return math.log(max(larger - smaller, TIE * larger))
+
+    evidence = []
+    prior = log_kept = curvature = 0.0
+    for k in range(1, d):
+        newest, noise = values[k - 1], sum(values[k:]) / (d - k)
+        half = (d - k + 1) / 2
+        prior += math.lgamma(half) - half * math.log(math.pi) - math.log(2)
+        log_kept += math.log(newest)
+        curvature += sum(log_gap(newest, other) for other in values[k:])
+        curvature += sum(log_gap(1 / newest, 1 / other) for other in values[: k - 1])
+        against_noise = (d - k) * sum(log_gap(1 / noise, 1 / kept) for kept in values[:k])
+        parameters = d * k - k * (k + 1) / 2 + k
+        fit = -n / 2 * (log_kept + (d - k) * math.log(noise))
+        evidence.append(prior + fit + parameters / 2 * math.log(2 * math.pi / n) - (curvature + against_noise) / 2)
+    return evidence.index(max(evidence)) + 1 if evidence else 1
+
+
+def choose_count(wanted: Any, shares: Vector, sizes: Vector, n: Any, most: int, center: bool) -> int:
+    """`shares` are those of the components that are not null, and `sizes` the columns' deviations."""
+    if wanted is None or is_whole(wanted):
+        return int(wanted or most)
+    if wanted in ("parallel", "mle") and n is None:
+        raise ValueError(f"n_components={wanted!r} depends on the number of rows; give n_samples")
+    if wanted == "kaiser":
+        count = kaiser(shares, sum(size > 0 for size in sizes))
+    elif wanted == "parallel":
+        count = parallel(shares, sizes, max(1, round(n) - center))
+    elif wanted == "mle":
+        count = minka(shares, n, len(sizes))
+    else:
+        count = by_share(shares, wanted)
+    return max(1, min(count, most))

@@ -1,0 +1,111 @@
+"""Saved models: versioned JSON that holds only numbers and names. docs/saved-models.md describes the format."""
+
+import math
+from typing import Any
+
+from ..linalg.primitives import EPSILON, dot, hypot
+from ..linalg.vectors import times
+
+FORMAT, VERSION = "purepca-model", 1
+OPTIONS = ("n_components", "center", "scale", "whiten", "ddof", "solver", "missing")
+_BY_COLUMN = ("mean", "mean_remainder", "scale", "column_deviations")
+_BY_COMPONENT = ("standard_deviations", "explained_variance_ratio")
+_SIZES = ("residual_deviation", "residual_freedom", "noise_deviation")
+_COUNTS = ("rank", "n_dropped_rows", "n_imputed_cells", "imputation_rank")
+_FIELDS = ("n_samples", "ties") + _COUNTS + _SIZES + _BY_COLUMN + _BY_COMPONENT + ("components",)
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def model_to_json(model: Any) -> str:
+    """One field a line. Floats are written in full, so they come back bit for bit."""
+    import json
+
+    fields = [("format", FORMAT), ("version", VERSION)]
+    fields.append(("options", {name: _plain(getattr(model, name)) for name in OPTIONS}))
+    fields.append(("feature_names_in", getattr(model, "feature_names_in_", None)))
+    fields += [(name, _plain(getattr(model, name + "_"))) for name in _FIELDS]
+    _check_fields(dict(fields))
+    return "{\n" + ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in fields) + "\n}\n"
+
+
+def _require(condition: Any, field: str, must: str) -> None:
+    if not condition:
+        raise ValueError(f"the model is damaged: {field!r} must {must}; fit and save it again")
+
+
+def _is_number(x: Any) -> bool:
+    return type(x) is float and math.isfinite(x) or type(x) is int and abs(x) < 1e38
+
+
+def _check_numbers(field: str, values: Any, count: int) -> None:
+    valid = isinstance(values, list) and len(values) == count and all(map(_is_number, values))
+    _require(valid, field, f"have {count} finite numbers")
+
+
+def _check_fields(saved: dict[str, Any]) -> None:
+    for field in ("options", "feature_names_in") + _FIELDS:
+        _require(field in saved, field, "be there")
+    options, names, components, n = saved["options"], saved["feature_names_in"], saved["components"], saved["n_samples"]
+    _require(isinstance(options, dict) and set(options) == set(OPTIONS), "options", "name " + ", ".join(OPTIONS))
+    for field in ("mean", "components"):
+        _require(isinstance(saved[field], list) and saved[field], field, "be a list that is not empty")
+    width, k = len(saved["mean"]), len(components)
+    for field in _BY_COLUMN + _BY_COMPONENT:
+        _check_numbers(field, saved[field], width if field in _BY_COLUMN else k)
+    for component in components:
+        _check_numbers("components", component, width)
+    for field in _COUNTS:
+        _require(type(saved[field]) is int and saved[field] >= 0, field, "be a count")
+    for field in _SIZES:
+        _require(_is_number(saved[field]) and saved[field] >= 0, field, "be a number, 0 or more")
+    _require(
+        n is None or _is_number(n) and _is_number(options["ddof"]) and n > options["ddof"], "n_samples", "exceed ddof"
+    )
+    _require(min(saved["scale"]) > 0, "scale", "be positive")
+    _require(min(saved["column_deviations"]) >= 0, "column_deviations", "not be negative")
+    for field in _BY_COMPONENT:
+        _require(saved[field] == sorted(saved[field], reverse=True) and saved[field][-1] >= 0, field, "fall towards 0")
+    _require(sum(saved["explained_variance_ratio"]) < 1.001, "explained_variance_ratio", "add up to at most 1")
+    _require(saved["rank"] <= width and not any(saved["standard_deviations"][saved["rank"] :]), "rank", "fit the rest")
+    _require(
+        type(options["n_components"]) is not int or options["n_components"] == k, "components", "number n_components"
+    )
+    _require(
+        isinstance(saved["ties"], list) and all(type(i) is int and 0 <= i < k for i in saved["ties"]),
+        "ties",
+        "be indices",
+    )
+    named = isinstance(names, list) and len(names) == width and all(isinstance(name, str) for name in names)
+    _require(names is None or named, "feature_names_in", f"be null or have {width} names")
+    # V Vᵀ p = p for one patternless p costs far less than all of V Vᵀ. The slack admits a model fitted on a board.
+    probe = [1 + math.sqrt(i) % 1 / 2 for i in range(k)]
+    image = times(components, [dot(column, probe) for column in zip(*components)])
+    _require(hypot(*[x - y for x, y in zip(image, probe)]) < 1e-4 + 100 * k * EPSILON, "components", "be orthonormal")
+
+
+def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The options and the stored attributes."""
+    import json
+
+    if not isinstance(text, (str, bytes)):
+        raise TypeError(f"from_json takes the text that to_json gave, not a {type(text).__name__}")
+    try:
+        saved = json.loads(text)
+    except (ValueError, RuntimeError) as error:
+        raise ValueError(f"the model is not valid JSON, so it may be cut short ({error}); save it again") from None
+    if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+        raise ValueError("this is not a saved purepca model; make one with to_json() or `purepca fit --save`")
+    version = saved.get("version")
+    _require(type(version) is int and version >= 1, "version", "be a whole number from 1")
+    if saved["version"] > VERSION:
+        raise ValueError(
+            f"the model has format version {version}, newer than this purepca's {VERSION}; upgrade purepca"
+        )
+    _check_fields(saved)
+    stored = {field + "_": saved[field] for field in _FIELDS}
+    if saved["feature_names_in"]:
+        stored["feature_names_in_"] = saved["feature_names_in"]
+    return saved["options"], stored

@@ -1,0 +1,137 @@
+"""A fit in words and tables, for a terminal or a notebook."""
+
+import math
+from typing import Any
+
+from ..linalg.primitives import SAFE, hypot
+from ..linalg.vectors import descending
+
+_MOST_COMPONENTS, _MOST_LOADINGS, _MOST_COLUMNS, _BAR = 30, 6, 30, 30
+
+
+def variance_text(deviation: float, digits: int = 5) -> str:
+    """The square of a deviation, even where a float cannot hold it."""
+    if not deviation or 1 / SAFE < deviation < SAFE:
+        return f"{deviation * deviation:.{digits}g}"
+    power = 2 * math.log10(deviation)
+    return f"{10 ** (power % 1):.{digits}g}e{math.floor(power):+d}"
+
+
+def display_names(model: Any) -> list[str]:
+    """The columns' names, without the control characters that could rewrite a terminal."""
+    names = getattr(model, "feature_names_in_", None) or [f"x{j}" for j in range(model.n_features_in_)]
+    return ["".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in name) for name in names]
+
+
+def counted(count: float, noun: str) -> str:
+    number = f"{count:,}" if isinstance(count, int) else f"{count:g}"
+    return f"{number} {noun}{'' if count == 1 else 's'}"
+
+
+def _headline(model: Any) -> str:
+    rows = "a matrix of" if model.n_samples_ is None else counted(model.n_samples_, "row") + " ×"
+    scaling = {None: "not scaled", "standard": "standardised", "minmax": "min-max scaled"}[model.scale]
+    steps = ["centred" if model.center else "not centred", scaling] + ["whitened"] * bool(model.whiten)
+    return f"PCA of {rows} {counted(model.n_features_in_, 'column')}: {', '.join(steps)}"
+
+
+def _bar(share: float) -> str:
+    eighths = round(share * _BAR * 8)
+    return "█" * (eighths // 8) + ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")[eighths % 8]
+
+
+def _variance_table(model: Any) -> list[list[str]]:
+    table = [["Component", "Variance", "Share", "Cumulative", ""]]
+    shares, cumulative = model.explained_variance_ratio_, model.cumulative_variance_ratio_
+    for i, deviation in enumerate(model.standard_deviations_[:_MOST_COMPONENTS]):
+        table.append(
+            [f"PC{i + 1}", variance_text(deviation), f"{shares[i]:.1%}", f"{cumulative[i]:.1%}", _bar(shares[i])]
+        )
+    if model.n_components_ > _MOST_COMPONENTS:
+        rest, share = hypot(*model.standard_deviations_[_MOST_COMPONENTS:]), sum(shares[_MOST_COMPONENTS:])
+        label = f"{model.n_components_ - _MOST_COMPONENTS} more"
+        table.append([label, variance_text(rest), f"{share:.1%}", f"{cumulative[-1]:.1%}", _bar(share)])
+    return table
+
+
+def _loading_table(model: Any) -> tuple[str, list[list[str]]]:
+    loadings = model.loadings_[: max(1, min(model.rank_, _MOST_LOADINGS))]
+    names, by_column = display_names(model), list(zip(*loadings))
+    shown = sorted(descending([hypot(*entries) for entries in by_column])[:_MOST_COLUMNS])
+    styles = ["{:.3f}" if 0.01 <= max(map(abs, loading)) < 1e5 else "{:.2e}" for loading in loadings]
+    table = [["Column"] + [f"PC{i + 1}" for i in range(len(loadings))]]
+    table += [[names[j]] + [style.format(x) for style, x in zip(styles, by_column[j])] for j in shown]
+    title = "Loadings"
+    if len(loadings) < min(model.rank_, model.n_components_):
+        title += f" of the first {len(loadings)} components"
+    if len(shown) < len(names):
+        title += f", for the {len(shown)} columns that load most"
+    return title, table
+
+
+def _notes(model: Any) -> list[str]:
+    notes, k, sizes = [], model.n_components_, model.column_deviations_
+    if model.n_dropped_rows_:
+        notes.append(f"Dropped {counted(model.n_dropped_rows_, 'row')} with missing values.")
+    if model.n_imputed_cells_:
+        notes.append(
+            f"Imputed {counted(model.n_imputed_cells_, 'missing value')} from {counted(model.imputation_rank_, 'component')}."
+        )
+    if k < model.rank_:
+        notes.append(
+            f"Kept {k} of {model.rank_} components, with {model.cumulative_variance_ratio_[-1]:.1%} of the variance."
+        )
+    if k > model.rank_:
+        nulls = f"PC{k} is" if k == model.rank_ + 1 else f"PC{model.rank_ + 1} to PC{k} are"
+        notes.append(f"The data has rank {model.rank_}: {nulls} null, with no spread beyond rounding.")
+    constant = [name for name, size in zip(display_names(model), sizes) if not size]
+    if constant:
+        notes.append(f"Constant, so without effect: {', '.join(constant[:8])}{', ...' * (len(constant) > 8)}.")
+    for first in model.ties_:
+        if first - 1 not in model.ties_:
+            last = first + 1
+            while last in model.ties_:
+                last += 1
+            span = f"PC{first + 1} {'and' if last == first + 1 else 'to'} PC{last + 1}"
+            notes.append(f"The variances of {span} tie, so their axes are not unique: any rotation of them would do.")
+    share = (max(sizes) / hypot(*sizes)) ** 2
+    if model.scale is None and len(sizes) - len(constant) > 1 and share > 0.8:
+        name = display_names(model)[sizes.index(max(sizes))]
+        notes.append(
+            f"The column {name} dominates, with {share:.1%} of the variance. If units differ, use standard scaling."
+        )
+    return notes
+
+
+def aligned(table: list[list[str]]) -> str:
+    """A table as text: numbers to the right; the first column, and any without a heading, to the left."""
+    widths = [max(map(len, column)) for column in zip(*table)]
+    sides = ["<"] + [">" if heading else "<" for heading in table[0][1:]]
+    lines = ["  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths)) for row in table]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def summary_text(model: Any) -> str:
+    title, loadings = _loading_table(model)
+    parts = [
+        _headline(model),
+        aligned(_variance_table(model)),
+        title + "\n" + aligned(loadings),
+        "\n".join(_notes(model)),
+    ]
+    return "\n\n".join(part for part in parts if part)
+
+
+def summary_html(model: Any) -> str:
+    from html import escape
+
+    def html_table(caption: str, table: list[list[str]]) -> str:
+        sides = ["left"] + ["right" if heading else "left" for heading in table[0][1:]]
+        rows = [
+            "".join(f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>' for cell, side in zip(row, sides))
+            for row, tag in zip(table, ["th"] + ["td"] * len(table))
+        ]
+        return f"<table><caption>{escape(caption)}</caption><tr>{'</tr><tr>'.join(rows)}</tr></table>"
+
+    tables = html_table(_headline(model), _variance_table(model)) + html_table(*_loading_table(model))
+    return tables + "".join(f"<p>{escape(note)}</p>" for note in _notes(model))

@@ -1,0 +1,67 @@
+"""Tables for the tests and benchmarks: the sample files, the stored cases, and generated hard ones."""
+
+import csv
+import json
+import math
+import random
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CASES = json.loads((ROOT / "tests/data/cases.json").read_text(encoding="utf-8"))
+
+
+def sample(name):
+    """The numeric columns of a file in docs/data."""
+    with open(ROOT / "docs/data" / f"{name}.csv", newline="", encoding="utf-8") as file:
+        rows = list(csv.reader(file))[1:]
+    return [[float(x) for x in (row[1:] if name == "usarrests" else row[:-1])] for row in rows]
+
+
+def correlated(n, d, seed=0, noise=0.5, decades=2, factors=5):
+    """A few shared factors and some noise, in columns with their own units and means."""
+    rng = random.Random(seed)
+    mix = [[rng.gauss(0, 1) for _ in range(factors)] for _ in range(d)]
+    units = [10 ** rng.uniform(-decades, decades) for _ in range(d)]
+    means = [rng.uniform(-5, 5) for _ in range(d)]
+    rows = []
+    for _ in range(n):
+        z = [rng.gauss(0, 1) for _ in range(factors)]
+        shared = [sum(a * b for a, b in zip(weights, z)) for weights in mix]
+        rows.append([(s + m + rng.gauss(0, noise)) * u for s, m, u in zip(shared, means, units)])
+    return rows
+
+
+def kahan(d, c=0.7):
+    """Rows whose covariance has Kahan's triangle as its Cholesky factor: no small pivot warns of its least variance."""
+    s = math.sqrt(1 - c * c)
+    triangle = [[s**i * ((i == j) - c * (j > i)) * 0.999**j for j in range(d)] for i in range(d)]
+    return triangle + [[-x for x in row] for row in triangle]
+
+
+def hard_tables(seed=0):
+    rng = random.Random(seed)
+    plain = correlated(120, 6, seed, decades=0)
+    long = correlated(2500, 4, seed, decades=0)
+    wide = correlated(7, 16, seed, decades=0)
+    return {
+        "offset 1e9": [[x + 1e9 for x in row] for row in plain],
+        "timestamps": [[1.7e9 + 60 * i] + row for i, row in enumerate(plain)],
+        "drift": [[x + 1e7 * (j + 1) + 0.01 * i for j, x in enumerate(row)] for i, row in enumerate(long)],
+        "outlier in the first row": [[x * 1e9 for x in plain[0]]] + plain[1:],
+        "units 1e-12 to 1e12": [[x * 10 ** (12 - 4.8 * (j * 5 % 6)) for j, x in enumerate(row)] for row in plain],
+        "nearly collinear, 1e-5": correlated(120, 8, seed, noise=1e-5),
+        "nearly collinear, 1e-10": correlated(120, 8, seed, noise=1e-10),
+        "powers t to t^12": [[(i / 100) ** p for p in range(1, 13)] for i in range(100)],
+        "one-hot": [row[:3] + [float(i * i % 7 == c) for c in (0, 1, 2, 4)] for i, row in enumerate(plain)],
+        "p-values": [row[:3] + [10 ** -(300 * rng.random() ** 4) for _ in range(2)] for row in plain],
+        "a total in huge units, beside tiny ones": [
+            [a * 1e12, b * 1e12, a * 1e12 + b * 1e12, c * 1e-12] for a, b, c, *_ in plain[:20]
+        ],
+        "Kahan": kahan(24),
+        "wide": wide,
+        "wide, mixed units and offsets": [
+            [(x + 1e5) * 10 ** (1.5 * j - 12) for j, x in enumerate(row)] for row in wide
+        ],
+        "wide, repeated rows": wide + wide[:3],
+        "wide, nearly low rank": correlated(9, 16, seed, noise=1e-9),
+    }
