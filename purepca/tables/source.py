@@ -1,0 +1,96 @@
+"""The lines of a file or a stream, once or as often as it allows."""
+
+from __future__ import annotations
+
+import io
+import os
+from itertools import chain
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import IO, Any
+
+SAMPLE_CHARACTERS = 32_000
+SAMPLE_LINES = 50
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
+
+
+class Source:
+    """`sample` holds the first lines, from which the layout is worked out; `lines()` gives all from the start."""
+
+    def __init__(self, file: str | os.PathLike[str] | IO[Any], encoding: str | None) -> None:
+        self._file, self._encoding = file, encoding or "utf-8-sig"
+        if isinstance(file, (str, os.PathLike)):
+            name, self.repeatable = os.fspath(file), os.path.isfile(file)
+        elif hasattr(file, "read"):
+            name, self.repeatable = getattr(file, "name", ""), file.seekable()
+            self._start = file.tell() if self.repeatable else 0
+        else:
+            raise TypeError(f"read_table takes a path or an open file, not {type(file).__name__}")
+        if str(name).lower().endswith(WORKBOOKS):
+            raise ValueError(f"an {os.path.splitext(name)[1]} file is a workbook, not text: save the sheet as CSV")
+
+        self._passes = 0
+        self.sample: list[str] = []
+        self.sample_is_all = True
+        lines, size = self._read(), 0
+        for line in lines:
+            self.sample.append(line)
+            size += len(line) if line.strip() and line[0] != "#" else 0
+            if size > SAMPLE_CHARACTERS and len(self.sample) >= SAMPLE_LINES:
+                self.sample_is_all = False
+                break
+        if self.sample and ("\0" in self.sample[0].rstrip("\0\n") or self.sample[0].startswith("PK\3\4")):
+            raise self._not_text()
+        self._rest = None if self.repeatable else lines
+
+    def lines(self) -> Iterator[str]:
+        if self.sample_is_all:
+            return iter(self.sample)
+        if self.repeatable:
+            return self._read()
+        if self._rest is None:
+            raise ValueError("a pipe can be read only once: keep its rows with list(table), or save it to a file")
+        rest, self._rest = self._rest, None
+        return chain(self.sample, rest)
+
+    def _read(self) -> Iterator[str]:
+        file = self._file
+        try:
+            if isinstance(file, (str, os.PathLike)):
+                with open(file, encoding=self._encoding) as text:
+                    yield from _without_mark(text)
+                return
+            self._passes += 1
+            this_pass = self._passes
+            if self.repeatable:
+                file.seek(self._start)
+            stream = file if isinstance(file.read(0), str) else _Borrowed(file, self._encoding)
+            for line in _without_mark(stream):
+                yield line
+                if this_pass != self._passes:
+                    raise ValueError("an open file allows one pass at a time: give read_table its path instead")
+        except UnicodeError:
+            raise self._not_text() from None
+        except LookupError:
+            raise ValueError(f"--encoding {self._encoding!r} is unknown: try utf-8, cp1252 or utf-16") from None
+
+    def _not_text(self) -> ValueError:
+        encoding = "UTF-8" if self._encoding == "utf-8-sig" else self._encoding
+        return ValueError(
+            f"this is not {encoding} text. Name its encoding with --encoding (Windows often saves cp1252 or utf-16); "
+            "if it is an .xlsx workbook or an archive, save it as CSV first"
+        )
+
+
+class _Borrowed(io.TextIOWrapper):
+    """Decodes a file that stays its owner's to close."""
+
+    def close(self) -> None:
+        pass
+
+
+def _without_mark(stream: IO[str]) -> Iterator[str]:
+    lines = iter(stream.readline, "")
+    return chain([next(lines, "").lstrip("\ufeff")], lines)
