@@ -1,0 +1,95 @@
+"""Finding the witness: eigenvectors with as many bits as the proof needs. None of this has to be trusted.
+
+The float eigenvectors are made orthonormal in fixed point, and Jacobi's rotations go on from there. Near the answer each
+sweep doubles the number of correct bits; far from it, among ties and tiny variances, the sweeps still converge.
+"""
+
+from math import isqrt
+
+from ..linalg import ConvergenceError, eigenpairs
+from .verifier import Data, Integers, Spectrum, check_size, congruent, dot, enclose, products, rounded
+
+_ANGLE_BITS = 116  # a squared sine is resolved to this, and so a sine to 4e-18
+_TIE_BITS = 200  # variances are left in one group only if they agree to this many bits more than were asked for
+_MAX_SWEEPS = 100
+
+
+def _orthonormal(vectors: Integers, known: int, bits: int) -> Integers:
+    """From vectors in units of 2 ** -known to units of 2 ** -bits, by Newton's step V ← V - (V Vᵀ - I) V / 2."""
+    while known < bits:
+        finer = min(2 * known - 2 * len(vectors).bit_length() - 4, bits)
+        excess = products(vectors, vectors, 0)
+        for i, row in enumerate(excess):
+            row[i] -= 1 << 2 * known
+        columns = list(zip(*vectors))
+        vectors = [
+            [(x << finer - known) - (dot(row, column) >> 3 * known + 1 - finer) for x, column in zip(v, columns)]
+            for v, row in zip(vectors, excess)
+        ]
+        known = finer
+    return vectors
+
+
+def _rotate(rows: Integers, p: int, q: int, cosine: int, sine: int, bits: int) -> None:
+    pairs = list(zip(rows[p], rows[q]))
+    rows[p] = [(cosine * x - sine * y) >> bits for x, y in pairs]
+    rows[q] = [(sine * x + cosine * y) >> bits for x, y in pairs]
+
+
+def _diagonalised(matrix: Integers, vectors: Integers, bits: int) -> Integers:
+    """The orthonormal vectors, turned until V A Vᵀ is diagonal but for rounding; the largest value's comes first."""
+    b, size, one = congruent(matrix, vectors, bits), len(matrix), 1 << bits
+    for _ in range(_MAX_SWEEPS):
+        order = sorted(range(size), key=lambda i: -b[i][i])
+        finished = True
+        for position, p in enumerate(order):
+            for q in order[position + 1 :]:
+                entry, first, second = b[p][q], b[p][p], b[q][q]
+                if abs(entry) <= 16 * size:
+                    continue
+                finished, gap = False, second - first
+                root = isqrt((gap * gap + 4 * entry * entry) << 2 * bits)
+                tangent = (2 * entry << 2 * bits) // ((gap << bits) + (root if gap >= 0 else -root))
+                cosine = (one << bits) // isqrt((one << bits) + tangent * tangent)
+                for rows in (b, vectors):
+                    _rotate(rows, p, q, cosine, tangent * cosine >> bits, bits)
+                moved = tangent * entry >> bits
+                b[p][p], b[q][q], b[p][q], b[q][p] = first - moved, second + moved, 0, 0
+                for row, x, y in zip(b, b[p], b[q]):
+                    row[p], row[q] = x, y
+        if finished:
+            return [vectors[i] for i in order]
+    raise ConvergenceError("Refining the witness", _MAX_SWEEPS, max(abs(x) for x in b[0][1:]) / one)
+
+
+def _shortfall(spectrum: Spectrum, rank: int, wanted: int) -> int:
+    """How many more bits it takes to know each variance to `wanted` bits, and each angle tightly."""
+    bits, _, factor, values, error, groups = spectrum
+    d, least = len(values), values[rank - 1]
+    if least <= 4 * d * error:
+        return bits  # a variance that is not 0 is still hidden in the error
+    has_ties = any(len(group) > 1 for group in groups if group.start < rank)
+    for_values = wanted + has_ties * _TIE_BITS - least.bit_length()
+    gap = min((values[group.start - 1] - values[group.start] for group in groups[1:]), default=least)
+    for_angles = _ANGLE_BITS - gap.bit_length() + ((bits - least.bit_length()) // 2 if factor else 0)
+    return max(for_values, for_angles) + (4 * d * error).bit_length()
+
+
+def find_spectrum(data: Data, rank: int, digits: int, least_bits: int) -> Spectrum:
+    """Add bits until the verifier's own bounds are narrow enough. The first `rank` variances are known not to be 0."""
+    size, d, wanted = len(data.right), len(data.left), (digits + 1) * 10 // 3 + 1
+    bits, known = max(max(wanted, _ANGLE_BITS) + 5 * d.bit_length() + 32, least_bits), 48
+    vectors: Integers = []
+    while True:
+        check_size(size, d, bits)
+        matrix, factor = rounded(data, bits)
+        if not vectors:
+            start = eigenpairs([[x / 2**bits for x in row] for row in matrix])[1]
+            vectors = [[round(x * 2**known) for x in v] for v in start]
+        vectors = _diagonalised(matrix, _orthonormal(vectors, known, bits), bits)
+        spectrum = enclose(matrix, factor, vectors, bits)
+        shortfall = _shortfall(spectrum, rank, wanted)
+        if shortfall <= 0:
+            return spectrum
+        known, bits = bits - 16, bits + shortfall + 8
+        vectors = [[x >> 16 for x in v] for v in vectors]  # the last bits are rounding errors
