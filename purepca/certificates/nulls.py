@@ -40,7 +40,7 @@ def _fraction(residue: int, prime: int) -> Fraction:
 
 
 def null_vectors(matrix: Integers) -> tuple[int, Integers]:
-    """A lower bound on the rank, exact unless the primes are unlucky; and the null vectors that are short enough to find."""
+    """The rank (or less, if the primes are unlucky), and those null vectors that are short enough to find."""
     size, rank = len(matrix[0]), 0
     found: Integers = []
     for prime in _PRIMES:

@@ -6,7 +6,7 @@ from typing import Any
 from ..linalg.checks import as_number, as_row, check_choice, check_count
 from ..moments.rows import Table, column_names
 from .nulls import null_vectors
-from .verifier import MAX_DIGITS, Certificate, check_size, conclude, read
+from .verifier import MAX_DIGITS, MAX_TEXT, Certificate, conclude, parse, read
 from .witness import find_spectrum
 
 _IF_MISSING = {
@@ -29,6 +29,8 @@ def _claims(model: Any) -> dict[str, Any]:
             f"the model has {len(components)} components and {len(variances)} variances; it needs one variance for "
             "each component, and from one component up to as many as there are columns, one in each row of components_"
         )
+    if 24 * len(components) * len(components[0]) > MAX_TEXT:  # the characters in a float
+        raise ValueError(f"the components would not fit in a certificate of {MAX_TEXT:,} characters; keep fewer")
     return {"variances": [x if math.isfinite(x) else None for x in variances], "components": components}
 
 
@@ -58,12 +60,14 @@ def certify(model: Any, X: Any, digits: int = 15, sample_weight: Any = None) -> 
     claims, options = _claims(model), _options(model)
     width, fitted = len(claims["components"][0]), as_row(getattr(model, "feature_names_in_", None))
     table = Table(X, None, "keep", width, fitted)
-    names = column_names(X) or fitted and list(map(str, fitted))
-    if names and table.picks:
+    names = column_names(X) or [str(name) for name in fitted or ()]
+    if table.picks:
         names = [names[j] for j in table.picks]  # as the data spells them
     rows = (row for block in table for row in zip(*block.columns))
     if_missing = _IF_MISSING.get(getattr(model, "missing", "error"), "fill it, or fit with missing='drop'")
     data = read(rows, sample_weight, names or None, width, options, if_missing)
     rank, nulls = null_vectors(data.matrix)
     spectrum = find_spectrum(data, rank, digits, max((x.bit_length() for v in nulls for x in v), default=0))
-    return conclude(data, spectrum, nulls, options, claims, digits)
+    certificate = conclude(data, spectrum, nulls, options, claims, digits)
+    parse(certificate.to_json())  # never hand out one that is past the verifier's limits
+    return certificate

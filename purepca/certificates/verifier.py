@@ -6,18 +6,20 @@ bounds. `verify` derives every claim afresh, and compares. docs/certificates.md 
 """
 
 import json
+import math
 import struct
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from hashlib import sha256
-from itertools import chain, repeat, zip_longest
-from math import ceil, floor, isfinite, isqrt, lcm, nan
+from itertools import chain, islice, repeat, zip_longest
+from math import ceil, floor, isfinite, isqrt, nan
 from operator import mul
-from typing import Any, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 FORMAT, VERSION = "purepca-certificate", 1
 MAX_DIGITS, MAX_BITS, MAX_SIZE, MAX_WORK, MAX_TEXT = 1000, 16_384, 1000, 3 * 10**14, 10**8
 Integers = list[list[int]]
+dot: Callable[[Sequence[int], Sequence[int]], int] = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))
 
 
 class CertificateError(ValueError):
@@ -68,10 +70,6 @@ def require(condition: object, message: str) -> None:
         raise CertificateError(message)
 
 
-def dot(a: Sequence[int], b: Sequence[int]) -> int:
-    return sum(map(mul, a, b))
-
-
 def length(vector: Sequence[int]) -> int:
     """The Euclidean length, too large by at most 1."""
     return isqrt(dot(vector, vector)) + 1
@@ -90,10 +88,9 @@ def products(a: Integers, b: Integers, shift: int) -> Integers:
 
 def integers(numbers: Sequence[Any]) -> tuple[list[int], int]:
     """Floats or fractions, exactly, as numerators over one denominator."""
-    ratios = {x: x.as_integer_ratio() for x in set(numbers)}
-    common = lcm(*{q for _, q in ratios.values()})
-    numerators = {x: p * (common // q) for x, (p, q) in ratios.items()}
-    return [numerators[x] for x in numbers], common
+    ratios = [x.as_integer_ratio() for x in numbers]
+    common = math.lcm(*{q for _, q in ratios})
+    return [p * (common // q) for p, q in ratios], common
 
 
 def decimal(x: Fraction, figures: int, rounding: Any) -> str:
@@ -118,11 +115,10 @@ def _rows(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Itera
         picks = [given.index(name) for name in names]
     digest, pack = sha256(json.dumps(names).encode()), struct.Struct(f"<{width + 1}d").pack
     rows: Any = X.to_numpy() if hasattr(X, "to_numpy") else X
-    pairs = zip(rows, repeat(1)) if weights is None else zip_longest(rows, weights, fillvalue=end)
+    pairs: Any = zip(rows, repeat(1)) if weights is None else zip_longest(rows, weights, fillvalue=end)
     for i, (row, weight) in enumerate(pairs):
         require(row is not end and weight is not end, "sample_weight must have one weight for each row")
         try:
-            row = row.tolist() if hasattr(row, "tolist") else row
             cells = [weight, *([row[j] for j in picks] if picks else row)]
             cells = [nan if x is None or type(x).__name__ == "NAType" else float(x) for x in cells]
         except (TypeError, ValueError, OverflowError) as error:
@@ -148,7 +144,7 @@ def read(X: Any, weights: Any, names: Optional[list[str]], d: int, options: dict
     """
     facts = {"rows": 0, "columns": d, "names": names, "weighted": weights is not None, "dropped": 0}
     rows = _rows(X, weights, facts, if_missing)
-    block = [row for _, row in zip(range(min(d, MAX_SIZE + 1)), rows)]
+    block = list(islice(rows, min(d, MAX_SIZE + 1)))
     require(block, "the data has no complete row with a weight above 0")
     check_size(len(block), d, 0)
     is_wide, total, sums, low, high = len(block) < d, Fraction(0), [Fraction(0)] * d, block[0][1:], block[0][1:]
@@ -163,7 +159,7 @@ def read(X: Any, weights: Any, names: Optional[list[str]], d: int, options: dict
             sums[j] += Fraction(sum(wx), per * q)
             for k in moments[j]:
                 moments[j][k] += Fraction(dot(wx, columns[k][0]), per * q * columns[k][1])
-        block = [row for _, row in zip(range(2000), rows)]
+        block = list(islice(rows, 1000))
     divisor, scale = total - Fraction(options["ddof"]), options["scale"]
     require(divisor > 0, f"the rows must count for more than ddof={options['ddof']}; add rows or lower ddof")
     o = [s / total if options["center"] else Fraction(a if scale == "minmax" else 0) for s, a in zip(sums, low)]
@@ -241,7 +237,7 @@ def sine(spectrum: Spectrum, component: Sequence[float], own: range) -> Fraction
 
     outside = sum(share(group, 1) for group in groups[:-1]) if own == groups[-1] else 4**bits - share(own, -1)
     bound = Fraction(isqrt(outside) + 1, 1 << bits)
-    return min(bound + bound / 10**9 + Fraction(1, 10**30), Fraction(1))  # a margin, so that the nearest float is a bound
+    return min(bound + bound / 10**9 + Fraction(1, 10**30), Fraction(1))  # so that the nearest float is a bound too
 
 
 def conclude(data: Data, spectrum: Spectrum, nulls: Integers, options: Any, model: Any, digits: int) -> Certificate:
@@ -297,8 +293,9 @@ def parse(text: str) -> dict[str, Any]:
         require(digits <= MAX_DIGITS and k <= d and len(witness["nulls"]) < size <= d, "a count is too large")
         check_size(size, max(d, k * d // size), bits)
         require(data["names"] is None or _is_list(data["names"], d, str), "it needs one name for each column, or none")
-        require(len(options) == 3 and type(options["center"]) is bool, "its options are not center, scale and ddof")
-        require(options["scale"] in (None, "standard", "minmax") and type(options["ddof"]) in (int, float), "bad option")
+        typed = type(options["center"]) is bool and type(options["ddof"]) in (int, float) and options["ddof"] >= 0
+        require(typed and len(options) == 3, "its options are not center, scale and ddof")
+        require(options["scale"] in (None, "standard", "minmax"), "its scale is not null, standard or minmax")
         fits = _is_list(model["variances"], k, int, float, type(None)) and _is_list(model["components"], k, list)
         require(fits and len(model) == 2, f"its model does not have {k} variances and components")
         require(all(_is_list(c, d, int, float) for c in model["components"]), f"a component is not {d} numbers")
@@ -308,6 +305,8 @@ def parse(text: str) -> dict[str, Any]:
         require(all(short), f"a witness vector is not {size} integers of {bits} bits")
         for key in ("vectors", "nulls"):
             witness[key] = [[int(x, 16) for x in v] for v in witness[key]]
+        near_one = (abs(dot(v, v).bit_length() - 2 * bits) < 2 for v in witness["vectors"])
+        require(all(near_one), "a witness vector is far from length 1")  # a false `bits` must not cost any time
         return document
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         reason = f"it lacks the field {error}" if isinstance(error, KeyError) else error
@@ -315,7 +314,7 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def verify(text: str, X: Any, sample_weight: Any = None) -> Certificate:
-    """Check a certificate against the data, and return what is proved. Raises CertificateError unless all of it holds."""
+    """Check a certificate against the data, and return what is proved. Raises CertificateError unless it all holds."""
     claimed = parse(text)
     facts, options, witness = claimed["data"], claimed["options"], claimed["witness"]
     weighted = sample_weight is not None
@@ -323,16 +322,11 @@ def verify(text: str, X: Any, sample_weight: Any = None) -> Certificate:
     if_missing = "" if facts.get("dropped") else "the certified data had none"
     data = read(X, sample_weight, facts["names"], facts["columns"], options, if_missing)
     for key, found in data.facts.items():
-        require(_same(facts.get(key), found), f"this is not the certified data: the field {key!r} differs")
+        require(facts.get(key) == found, f"this is not the certified data: the field {key!r} differs")
     require(len(witness["vectors"]) == len(data.right), f"the witness needs {len(data.right)} vectors")
     spectrum = enclose(*rounded(data, witness["bits"]), witness["vectors"], witness["bits"])
     proved = conclude(data, spectrum, witness["nulls"], options, claimed["model"], claimed["digits"])
     require(claimed.keys() == proved.document.keys() and len(witness) == 3, "a field is missing or unknown")
     for key in sorted(claimed.keys() - {"model", "witness"}):
-        require(_same(claimed[key], proved.document[key]), f"the field {key!r} is not what the witness proves")
+        require(claimed[key] == proved.document[key], f"the field {key!r} is not what the witness proves")
     return proved
-
-
-def _same(claimed: Any, proved: Any) -> bool:
-    """Equal, and not just as Python's 1 equals True."""
-    return bool(claimed == proved) and json.dumps(claimed, sort_keys=True) == json.dumps(proved, sort_keys=True)

@@ -1,13 +1,13 @@
 """Finding the witness: eigenvectors with as many bits as the proof needs. None of this has to be trusted.
 
-The float eigenvectors are made orthonormal in fixed point, and Jacobi's rotations go on from there. Near the answer each
+The float eigenvectors are made orthonormal in fixed point, and Jacobi's rotations go on from there. Near the answer a
 sweep doubles the number of correct bits; far from it, among ties and tiny variances, the sweeps still converge.
 """
 
 from math import isqrt
 
 from ..linalg import ConvergenceError, eigenpairs
-from .verifier import Data, Integers, Spectrum, check_size, congruent, dot, enclose, products, rounded
+from .verifier import MAX_BITS, Data, Integers, Spectrum, check_size, congruent, dot, enclose, products, rounded
 
 _ANGLE_BITS = 116  # a squared sine is resolved to this, and so a sine to 4e-18
 _TIE_BITS = 200  # variances are left in one group only if they agree to this many bits more than were asked for
@@ -36,6 +36,18 @@ def _rotate(rows: Integers, p: int, q: int, cosine: int, sine: int, bits: int) -
     rows[q] = [(sine * x + cosine * y) >> bits for x, y in pairs]
 
 
+def _is_slight(entry: int, gap: int, bits: int) -> bool:
+    """Whether the angle entry / gap is so small that its square is lost in rounding."""
+    return abs(entry) << bits // 2 < abs(gap)
+
+
+def _nudged(vectors: Integers, b: Integers, i: int, bits: int) -> list[int]:
+    """Vector i after all the slight rotations. They commute, so one product does them, several times as fast."""
+    gaps = [b[i][i] - row[j] for j, row in enumerate(b)]
+    angles = [(entry << bits) // gap if _is_slight(entry, gap, bits) else 0 for entry, gap in zip(b[i], gaps)]
+    return [x + (dot(angles, column) >> bits) for x, column in zip(vectors[i], zip(*vectors))]
+
+
 def _diagonalised(matrix: Integers, vectors: Integers, bits: int) -> Integers:
     """The orthonormal vectors, turned until V A Vᵀ is diagonal but for rounding; the largest value's comes first."""
     b, size, one = congruent(matrix, vectors, bits), len(matrix), 1 << bits
@@ -45,9 +57,10 @@ def _diagonalised(matrix: Integers, vectors: Integers, bits: int) -> Integers:
         for position, p in enumerate(order):
             for q in order[position + 1 :]:
                 entry, first, second = b[p][q], b[p][p], b[q][q]
-                if abs(entry) <= 16 * size:
+                gap = second - first
+                if abs(entry) <= 16 * size or _is_slight(entry, gap, bits):
                     continue
-                finished, gap = False, second - first
+                finished = False
                 root = isqrt((gap * gap + 4 * entry * entry) << 2 * bits)
                 tangent = (2 * entry << 2 * bits) // ((gap << bits) + (root if gap >= 0 else -root))
                 cosine = (one << bits) // isqrt((one << bits) + tangent * tangent)
@@ -58,7 +71,7 @@ def _diagonalised(matrix: Integers, vectors: Integers, bits: int) -> Integers:
                 for row, x, y in zip(b, b[p], b[q]):
                     row[p], row[q] = x, y
         if finished:
-            return [vectors[i] for i in order]
+            return [_nudged(vectors, b, i, bits) for i in order]
     raise ConvergenceError("Refining the witness", _MAX_SWEEPS, max(abs(x) for x in b[0][1:]) / one)
 
 
@@ -78,7 +91,7 @@ def _shortfall(spectrum: Spectrum, rank: int, wanted: int) -> int:
 def find_spectrum(data: Data, rank: int, digits: int, least_bits: int) -> Spectrum:
     """Add bits until the verifier's own bounds are narrow enough. The first `rank` variances are known not to be 0."""
     size, d, wanted = len(data.right), len(data.left), (digits + 1) * 10 // 3 + 1
-    bits, known = max(max(wanted, _ANGLE_BITS) + 5 * d.bit_length() + 32, least_bits), 48
+    bits, known = max(max(wanted, _ANGLE_BITS) + 4 * d.bit_length() + 24, least_bits), 48
     vectors: Integers = []
     while True:
         check_size(size, d, bits)
@@ -91,5 +104,5 @@ def find_spectrum(data: Data, rank: int, digits: int, least_bits: int) -> Spectr
         shortfall = _shortfall(spectrum, rank, wanted)
         if shortfall <= 0:
             return spectrum
-        known, bits = bits - 16, bits + shortfall + 8
+        known, bits = bits - 16, max(min(bits + shortfall + 8, MAX_BITS), bits + 1)
         vectors = [[x >> 16 for x in v] for v in vectors]  # the last bits are rounding errors
