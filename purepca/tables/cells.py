@@ -40,6 +40,8 @@ def kind(cell: str) -> str:
     ['number', 'number', 'missing', 'broken', 'text', 'text']
     """
     cell = cell.strip()
+    if cell.replace(".", "", 1).isdecimal():
+        return NUMBER
     word = cell.lower()
     if word in _MISSING:
         return MISSING
@@ -77,10 +79,24 @@ class Notation:
         if thousands not in (None, ",", ".", " ", "'", "_") or thousands == decimal:
             raise ValueError(f"--thousands must be one of , . ' _ or a space, and not the decimal mark: {thousands!r}")
         self.decimal = decimal
+        self._known: dict[str, float] | None = {}
         self._separators = {" ": _SPACES, "'": "'’"}.get(thousands or "", thousands)
 
     def clean_numbers(self, cells: Sequence[str]) -> list[float] | None:
         """A whole column at the speed of float(), or None if some cell needs a closer look."""
+        if self._known is None:
+            return self._convert(cells)
+        # Counts, ratings and pixels repeat a few values, and looking one up is quicker than converting it.
+        try:
+            return list(map(self._known.__getitem__, cells))
+        except KeyError:
+            values = self._convert(cells)
+            self._known.update(zip(cells, values or ()))
+            if len(self._known) > 600:
+                self._known = None
+            return values
+
+    def _convert(self, cells: Sequence[str]) -> list[float] | None:
         text = "".join(cells)
         if "_" in text or (self.decimal == "," and "." in text):  # float() reads 1_2 as 12
             return None
@@ -94,12 +110,12 @@ class Notation:
 
     def number(self, cell: str) -> float | None:
         """The cell's value, NaN if it is marked as missing, or None if it is neither."""
-        text = cell.strip().replace("−", "-")
+        text = cell.strip().replace("−", "-").replace("．", ".")
         if text.lower() in _MISSING:
             return nan
         if self._separators and (whole := re.match(_GROUPED.format(f"[{self._separators}]"), text)):
             text = re.sub(f"[{self._separators}]", "", whole[0]) + text[whole.end() :]
-        values = self.clean_numbers([text])
+        values = self._convert([text])
         return values[0] if values else None
 
     def complaint(self, cell: str) -> str | None:

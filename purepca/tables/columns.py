@@ -30,7 +30,7 @@ class Column:
         if self.role != EMPTY and heading is not None:
             if (index == 0 and not heading) or heading.startswith("Unnamed: 0"):  # the latter: pandas, saved twice
                 self.role = ROW_NAMES
-            elif "dat" in heading.lower() and all(re.fullmatch(_COMPACT_DATE, cell.strip()) for cell in sample):
+            elif self.role == FEATURE and "dat" in heading.lower() and _are_dates(heading, sample):
                 self.role = DATES
 
     def observe(self, cells: Iterable[str]) -> None:
@@ -41,7 +41,11 @@ class Column:
         self.role = WORDS if self.words > self.numbers else FEATURE if self.numbers else EMPTY
 
 
-_COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+def _are_dates(heading: str, sample: Sequence[str]) -> bool:
+    """Under a name such as date, 20240131 and a spreadsheet's count of days, 45322."""
+    date = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|[2-5]\d{4}([.,]\d+)?"
+    named = re.search(r"(?i:(?<![a-z])dat(e|um|etime)(?![a-z]))|[a-z]Date$", heading)
+    return bool(named) and all(re.fullmatch(date, cell.strip()) for cell in sample if kind(cell) == NUMBER)
 
 
 def name_apart(columns: list[Column]) -> list[str]:
@@ -120,13 +124,11 @@ def match_model(columns: list[Column], names: Sequence[str]) -> list[Column]:
 
 def looks_like_row_number(name: str, sample: Sequence[str]) -> bool:
     """Whole numbers that count up by one, or that never repeat under a name such as id."""
-    if len(sample) < 3 or not all(cell.strip().isdecimal() and len(cell) < 30 for cell in sample[:3]):
+    as_id = name.lower().replace(".", " ").replace("_", " ").split()[-1:] in _ID_WORDS or name.endswith(("Id", "ID"))
+    if len(sample) < 3 or sample[0] == sample[1] or not all(c.strip().isdecimal() and len(c) < 30 for c in sample[:3]):
         return False
-    if sample[0] == sample[1] or not all(cell.strip().isdecimal() and len(cell) < 30 for cell in sample):
-        return False
-    values = list(map(int, sample))
-    if values == list(range(values[0], values[0] + len(values))):
-        return True
-    return len(set(values)) == len(values) and bool(
-        re.search(r"(?i:(^|[\W_])(id|index|no|nr|row)\W*$)|[a-z]I[dD]$", name)
-    )
+    counting = all(cell.strip().lstrip("0") == str(i).lstrip("0") for i, cell in enumerate(sample, int(sample[0])))
+    return counting or (as_id and len(set(sample)) == len(sample) and all(c.strip().isdecimal() for c in sample))
+
+
+_ID_WORDS = (["id"], ["index"], ["no"], ["nr"], ["row"])

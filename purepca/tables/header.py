@@ -23,7 +23,7 @@ def find_header(
     if not records:
         raise ValueError("there are no rows: the file is empty, or holds only comments")
     (line, first), body = records[0], records[1:]
-    usual = usual_width(cells for _, cells in records[1:] + records[:1] if count_numbers(cells[:5] + cells[-5:]))
+    usual = usual_width(cells for _, cells in records[1:40] + records[:1] if NUMBER in map(kind, cells))
     if len(first) in (len(cells) for _, cells in body[:2]) and len(body) < 3:
         usual = len(first)
     full = [cells for _, cells in records if len(cells) == usual] or [first]
@@ -67,7 +67,9 @@ def _refuse_extra_headings(records: list[Record], width: int) -> None:
     def text_cells(cells: list[str]) -> int:
         return sum(bool(cell.strip()) for cell in cells) if TEXT in map(kind, cells) else 0
 
-    numbers = [count_numbers(cells[:100]) for _, cells in records[:30]]
+    if len(records) > 1 and len(records[1][1]) >= width and 2 * count_numbers(records[1][1]) > width:
+        records = records[:4]  # the usual case: the numbers start at once
+    numbers = [count_numbers(cells[:100]) for _, cells in records[:60]]
     typical = sorted(numbers)[len(numbers) * 3 // 4]
     start = next((i for i, count in enumerate(numbers) if 2 * count > typical and len(records[i][1]) >= width), 0)
     top = records[:start]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import IO, Any
 
-SAMPLE_CHARACTERS = 32_000
+SAMPLE_CHARACTERS = 16_000
 SAMPLE_LINES = 50
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 

@@ -98,7 +98,6 @@ class Table:
         self._notes = dict.fromkeys(name_apart(self._all))
         self._look_into_empty_columns()
         self.has_header = headings is not None
-        self.characters_per_row = sum(map(len, source.sample)) / (len(records) + 1)
 
     def __iter__(self) -> Iterator[tuple[float, ...]]:
         return chain.from_iterable(block.rows for block in self.blocks())

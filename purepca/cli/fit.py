@@ -1,0 +1,140 @@
+"""`purepca fit`: one pass to fit, and one more for each result that needs the rows again."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from math import isnan
+from typing import TYPE_CHECKING, Any
+
+from ..model.pca import PCA
+from .data import Data, Rows
+from .outputs import Outputs
+from .terminal import notice, show
+
+if TYPE_CHECKING:
+    from ..analysis import Varimax
+
+    Sections = list[tuple[str, Any, str]]  # for each extra result: its key and value in the JSON, and its text
+
+_NEED_ROWS = ("scores", "report", "certify", "outliers")
+
+
+def model_for(args: Namespace) -> PCA:
+    return PCA(
+        args.components,
+        center=not args.no_center,
+        scale=None if args.scale == "none" else args.scale,
+        whiten=getattr(args, "whiten", False),
+        ddof=args.ddof,
+        solver=args.solver,
+        missing=args.missing,
+    )
+
+
+def fit(args: Namespace) -> None:
+    _refuse_combinations(args)
+    paths = {"--scores": args.scores, "--save": args.save, "--report": args.report, "--certify": args.certify or None}
+    outputs = Outputs([args.file], {**paths, "--json": "-" if args.json else None})
+    if args.report is not None:
+        from .pages import report  # now, so that a missing extra is reported before any work
+    if args.certify is not None:
+        from . import proving
+
+        proving.check_digits(args.digits)
+    twice = any(getattr(args, option) is not None for option in _NEED_ROWS)
+    model = model_for(args)
+    sections: Sections = []
+
+    with outputs, Data(args, "keep" if args.covariance else args.missing, twice) as data:
+        data.check_size()
+        if args.certify is not None:
+            data.check_size(proving.check_table_size)
+        if args.covariance:
+            model.fit_covariance(_matrix(data), args.samples)
+        else:
+            rows, weights = data.rows_and_weights("Fitting")
+            model.fit(rows, sample_weight=weights)
+        rotated = None
+        if args.varimax or args.correlations or args.contributions:
+            rotated, sections = _analyse(model, args)
+        certificate = None
+        if args.certify is not None:
+            certificate = proving.certify_fit(model, data, args.digits)
+            sections.append(("certificate", proving.proved_record(certificate), proving.proved_text(certificate)))
+            if args.certify:
+                outputs.writer("--certify")(certificate.to_json())
+        if args.report is not None:
+            outputs.writer("--report")(report(model, data, certificate, bool(args.label)))
+        if args.save is not None:
+            outputs.writer("--save")(model.to_json())
+        if args.scores is not None or args.outliers:
+            from .scoring import Outliers, score
+
+            outliers = Outliers(model, args.outliers, True, keep_all=args.json) if args.outliers else None
+            score(model, data, None if args.scores is None else outputs.writer("--scores"), rotated, outliers)
+            if outliers:
+                sections.append(("outliers", outliers.record(), "" if args.json else outliers.text()))
+
+    if args.covariance and args.save is not None:
+        notice("a matrix has no means, so the saved model takes rows that are centred (for correlations, standardised)")
+    if not outputs.standard_output_is_taken:
+        show("\n\n".join(["\n".join(data.describe()), model.summary(), *(text for _, _, text in sections)]))
+        return
+    for line in data.describe()[2 if data.table.unused else 3 :]:
+        notice(line)
+    if args.json:
+        from .results import as_json
+
+        outputs.writer("--json")(as_json(model, {key: value for key, value, _ in sections}))
+
+
+def _refuse_combinations(args: Namespace) -> None:
+    if args.covariance:
+        for option in (*_NEED_ROWS, "weights", "columns"):
+            if getattr(args, option) is not None:
+                raise ValueError(f"--{option} needs the rows, and with --covariance there is only their matrix")
+        if args.missing != "error" or args.scale == "minmax":
+            option = "--scale minmax" if args.scale == "minmax" else f"--missing {args.missing}"
+            raise ValueError(f"{option} needs the rows, and with --covariance there is only their matrix")
+        if args.components in ("parallel", "mle") and args.samples is None:
+            raise ValueError(f"-k {args.components} depends on the number of rows: give it with --samples")
+    elif args.samples is not None:
+        raise ValueError("--samples goes with --covariance; the rows of a table are counted")
+    if args.certify is None:
+        if args.digits is not None:
+            raise ValueError("--digits goes with --certify")
+    elif args.missing == "impute":
+        raise ValueError("--certify proves facts about the data as given, not imputed cells: use --missing drop")
+
+
+def _matrix(data: Data) -> Rows:
+    """A square table. Where one triangle is left empty, as in print, the other fills it."""
+    rows = [row for block in data.blocks("Reading") for row in block.rows]
+    if len(rows) != len(rows[0]):
+        raise ValueError(f"--covariance needs a square matrix, but {data.name} is {len(rows)} by {len(rows[0])}")
+    full = [[b if isnan(a) else a for a, b in zip(row, column)] for row, column in zip(rows, zip(*rows))]
+    for row, name in zip(full, data.table.columns):
+        for entry, other in zip(row, data.table.columns):
+            if isnan(entry):
+                raise ValueError(f"{data.name}: the entry for {name!r} and {other!r} is missing: fill it in")
+    return Rows(full, data.table.columns)
+
+
+def _analyse(model: PCA, args: Namespace) -> tuple[Varimax | None, Sections]:
+    from ..analysis import contributions, correlations, varimax
+    from .results import by_column
+
+    sections: Sections = []
+    if args.correlations:
+        rows = correlations(model)
+        sections.append(("correlations", rows, by_column(model, "Correlations", "PC", rows, ".3f")))
+    if args.contributions:
+        rows = contributions(model)
+        sections.append(("contributions", rows, by_column(model, "Contributions", "PC", rows, ".1%")))
+    rotated = varimax(model) if args.varimax else None
+    if rotated:
+        style = ".3f" if 0.1 < model.standard_deviations_[0] < 1e5 else ".2e"
+        text = by_column(model, "Loadings after varimax rotation", "RC", rotated.loadings, style)
+        text += "\nTheir variances: " + ", ".join(f"{x:.5g}" for x in rotated.variances)
+        sections.append(("varimax", rotated._asdict(), text))
+    return rotated, sections

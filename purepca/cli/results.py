@@ -1,0 +1,44 @@
+"""What `fit` prints beyond the model's own summary: tables for people, or one JSON object for programs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..model.pca import PCA
+from ..model.summary import aligned, display_names
+from .terminal import notice
+
+ACROSS = 10  # components that fit a terminal's width
+
+
+def by_column(model: PCA, title: str, prefix: str, rows: Sequence[Sequence[float]], style: str) -> str:
+    """A table with a line for each of the data's columns, from one row a component."""
+    if len(rows) > ACROSS:
+        title, rows = f"{title} (the first {ACROSS} components; --json has all)", rows[:ACROSS]
+    table = [["Column"] + [f"{prefix}{i + 1}" for i in range(len(rows))]]
+    table += [[name] + [format(x, style) for x in entries] for name, entries in zip(display_names(model), zip(*rows))]
+    return f"{title}\n{aligned(table)}"
+
+
+def as_json(model: PCA, extras: dict[str, Any]) -> str:
+    import json
+
+    lost = []
+
+    def finite(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: finite(item) for key, item in value.items()}
+        if isinstance(value, (list, tuple)):
+            return list(map(finite, value))
+        if isinstance(value, float) and not math.isfinite(value):
+            lost.append(value)
+            return None
+        return value
+
+    fields = {name[:-1]: value for name, value in vars(model).items() if name.endswith("_")}
+    lines = [f' "{name}": {json.dumps(finite(value))}' for name, value in {**fields, **extras}.items()]
+    if lost:
+        notice("values too large for a float are null in the JSON; standard_deviations has the variances' square roots")
+    return "{\n" + ",\n".join(lines) + "\n}\n"
