@@ -44,4 +44,5 @@ class Basis:
         covered = [dot(column, column) for column in self.columns]
         axis = [0.0] * len(covered)
         axis[covered.index(min(covered))] = 1.0
-        return unit(self.project_out(self.project_out(axis)))
+        rest = self.project_out(axis)
+        return unit(rest if min(covered) < 0.5 else self.project_out(rest))

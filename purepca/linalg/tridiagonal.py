@@ -14,30 +14,32 @@ from typing import Optional
 
 from .errors import ConvergenceError
 from .jacobi import MAX_SWEEPS
-from .primitives import EPSILON, TINY, dot, hypot
+from .primitives import EPSILON, TINY, hypot
 from .shapes import Pairs, Rows, Vector
-from .vectors import descending, identity, plus_multiple, unit
+from .vectors import descending, identity, plus_multiple, times, unit
 
 
 def _ql_sweep(alpha: list[float], beta: list[float], top: int, end: int, rows: Optional[Rows]) -> None:
-    """Rotate rows end, ..., top so that β[top] shrinks: the first rotation leaves a bulge that the rest chase out."""
+    """Factorise T - σI = QL between rows top and end, and put T ← LQ + σI, which makes β[top] far smaller.
+
+    σ is taken from each entry in turn. Taken from the last alone, as is usual, it would be lost beside a large one.
+    """
     half_gap = (alpha[top + 1] - alpha[top]) / 2
     shift = alpha[top] - beta[top] * (beta[top] / (half_gap + math.copysign(hypot(half_gap, beta[top]), half_gap)))
-    lead, c, s, moved = alpha[end] - shift, 1.0, 1.0, 0.0
+    lead, c, s = alpha[end] - shift, 1.0, 0.0
+    finished = lead
     for i in range(end - 1, top - 1, -1):
-        bulge, beside = s * beta[i], c * beta[i]
-        beta[i + 1] = length = hypot(bulge, lead)
-        c, s = (lead / length, bulge / length) if length else (1.0, 0.0)
-        below = alpha[i + 1] - moved
-        mixed = (alpha[i] - below) * s + 2 * c * beside
-        moved = s * mixed
-        alpha[i + 1] = below + moved
-        lead = c * mixed - beside
+        a, b = alpha[i], beta[i]
+        length = hypot(lead, b)
+        beta[i + 1], beside = s * length, c * b
+        c, s = lead / length, b / length
+        lead = c * (a - shift) - s * beside
+        previous, finished = finished, c * lead
+        alpha[i + 1] = previous + (a - finished)
         if rows:
             x, y = rows[i], rows[i + 1]
-            rows[i], rows[i + 1] = [c * a - s * b for a, b in zip(x, y)], [s * a + c * b for a, b in zip(x, y)]
-    alpha[top] -= moved
-    beta[top], beta[end] = lead, 0.0
+            rows[i], rows[i + 1] = [c * u - s * v for u, v in zip(x, y)], [s * u + c * v for u, v in zip(x, y)]
+    alpha[top], beta[top] = finished + shift, s * lead
 
 
 def ql_values(diagonal: Vector, beside: Vector, rows: Optional[Rows] = None) -> list[float]:
@@ -93,18 +95,17 @@ def _separate_vectors(alpha: list[float], beta: list[float], values: Vector, nor
     near = 0
     for value in values:
         z, residual = _twisted_vector(alpha, beta, value)
-        if not residual <= tolerance * norm:
-            return None
         while values[near] - value > norm / 8:  # two vectors overlap by about ε ‖T‖ / gap
             near += 1
-        for other in vectors[near:]:
-            overlap = dot(other, z)
-            if abs(overlap) > 0.1:
-                return None
-            if abs(overlap) > tolerance / 8:
-                z = plus_multiple(z, -overlap, other)
-                if overlap * overlap > EPSILON:
-                    z = unit(z)
+        overlaps = times(vectors[near:], z)
+        length = hypot(*overlaps)
+        if not (residual <= tolerance * norm and length < 0.1):
+            return None
+        if length > tolerance / 4:
+            for other, overlap in zip(vectors[near:], overlaps):
+                if abs(overlap) > tolerance / 8:
+                    z = plus_multiple(z, -overlap, other)
+            z = unit(z)
         vectors.append(z)
     return vectors
 

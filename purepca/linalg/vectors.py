@@ -1,5 +1,8 @@
 """Vector and matrix arithmetic, as dot products."""
 
+import math
+from typing import Optional
+
 from .primitives import dot, hypot
 from .shapes import Matrix, Rows, Vector
 
@@ -22,8 +25,7 @@ def times(matrix: Matrix, x: Vector) -> list[float]:
 
 def product(left: Matrix, right: Matrix) -> Rows:
     """A B."""
-    columns = list(zip(*right))
-    return [times(columns, row) for row in left]
+    return list(map(list, zip(*[times(left, column) for column in zip(*right)])))
 
 
 def mirrored(lower: Rows) -> Rows:
@@ -70,14 +72,31 @@ def descending(values: Vector) -> list[int]:
     return sorted(range(len(values)), key=lambda i: -values[i])
 
 
+def patternless(size: int) -> list[float]:
+    """Numbers between ½ and 1½ in size, with no pattern that data is likely to share, and the same on every run."""
+    state, numbers = 1, []
+    for _ in range(size):
+        state = state * 16807 % 2147483647
+        numbers.append((state % 1009 + 500) / (1000 if state & 1024 else -1000))
+    return numbers
+
+
 def generic_start(matrix: Matrix) -> list[float]:
-    """A unit vector with no pattern that a matrix is likely to share, and the same on every run.
+    """A unit vector to start an iteration from.
 
     Each entry is in proportion to its row, as a leading eigenvector's is. Columns in small units then stay small
     through the whole iteration, and so do their rounding errors.
     """
-    state, start = 1, []
-    for row in matrix:
-        state = state * 16807 % 2147483647
-        start.append(hypot(*row) * (state % 1009 + 500) * (1 if state & 1024 else -1))
+    start = [hypot(*row) * x for row, x in zip(matrix, patternless(len(matrix)))]
     return unit(start if any(start) else [1.0] * len(start))
+
+
+def identity_error(rows: Matrix, matrix: Optional[Matrix] = None) -> float:
+    """An estimate of how far V Vᵀ, or V A Vᵀ, is from the identity, in d² steps instead of d³ (Freivalds' test).
+
+    It is the largest error in the product with one patternless vector, in which errors have no reason to cancel.
+    """
+    probe = patternless(len(rows))
+    x = [dot(column, probe) for column in zip(*rows)]
+    errors = [abs(a - b) for a, b in zip(times(rows, times(matrix, x) if matrix else x), probe)]
+    return max(errors) if math.isfinite(sum(errors)) else math.inf

@@ -49,7 +49,7 @@ def solve_covariance(C: Any, n_samples: Any, mean: Any, options: Options) -> Sol
     scaling = scaling_for(profile, options.center, options.scale, 1)
     goal = Goal(options.solver, options.wanted, [math.sqrt(rounding) * size for size in scaling.deviation])
     scatter = Scatter(1, zeros, zeros, [row[: i + 1] for i, row in enumerate(matrix)])
-    spectrum = tall_spectrum(covariance_of(scatter, scaling, 1), scaling.deviation, goal)
+    spectrum = tall_spectrum(covariance_of(scatter, scaling, 1), scaling, goal)
     if not spectrum:
         factor, grid = exact_factor(sums_from_scatter(scatter), None, scaling, True, 1, goal.noise)
         spectrum = exact_spectrum(factor, grid, goal)

@@ -8,13 +8,14 @@ Units alone do no harm.
 import math
 from typing import Optional
 
-from ..linalg.cholesky import factorize
+from ..linalg.cholesky import factorize, is_positive_definite
+from ..linalg.lanczos import lanczos_pairs
 from ..linalg.primitives import SAFE
 from ..linalg.shapes import Matrix, Rows, Vector
-from ..linalg.vectors import mirrored
+from ..linalg.vectors import diagonal_of, identity_error, mirrored, plus_diagonal, scaled
 from ..moments.scaling import Scaling, standardized
 from ..moments.scatter import Scatter
-from .spectrum import MAX_GROWTH, Goal, Spectrum, factor_spectrum, growth, leading_pairs
+from .spectrum import ACCURACY, MAX_GROWTH, Goal, Spectrum, factor_spectrum, growth, leading_pairs
 
 
 def covariance_of(scatter: Scatter, scaling: Scaling, divisor: float) -> Rows:
@@ -26,32 +27,60 @@ def covariance_of(scatter: Scatter, scaling: Scaling, divisor: float) -> Rows:
     return mirrored(lower)
 
 
+def looks_collinear(sample: Scatter) -> bool:
+    """A guess from the first rows of a long table. It is worth making only if they are many for the columns."""
+    if sample.n < 30 * len(sample.mean):
+        return False
+    matrix = mirrored([list(row) for row in sample.lower])
+    return not is_positive_definite(plus_diagonal(matrix, [-x / MAX_GROWTH**2 if x else 1 for x in diagonal_of(matrix)]))
+
+
 def _within(spectrum: Spectrum, sizes: Vector, limit: float) -> bool:
     safe = max(sizes) / limit
     return all(s > safe or growth(v, s, sizes) <= limit for s, v in zip(spectrum.deviations, spectrum.axes))
 
 
-def tall_spectrum(covariance: Rows, sizes: Vector, goal: Goal) -> Optional[Spectrum]:
-    """From the covariance, where `sizes` are the roots of its diagonal."""
-    varying = [j for j, size in enumerate(sizes) if size]
-    if not all(1 / SAFE < sizes[j] < SAFE for j in varying):
+def _all_pairs(covariance: Rows) -> Optional[Spectrum]:
+    """Straight from Lanczos' method, which promises accuracy only against the largest variance but mostly does better.
+
+    The test is that whitened scores have the identity as their covariance. If they do to within δ, then every variance
+    is right to within δ of itself.
+    """
+    values, axes = lanczos_pairs(covariance, len(covariance))
+    if values[-1] <= 0:
         return None
-    if goal.wanted and goal.wanted < len(varying):
-        inner = covariance if all(sizes) else [[covariance[i][j] for j in varying] for i in varying]
-        top = leading_pairs(inner, goal, [goal.noise[j] for j in varying])
-        if top:
-            for axis in top.axes:
-                for j in range(len(sizes)):
-                    if not sizes[j]:
-                        axis.insert(j, 0.0)
-            return top
+    deviations = list(map(math.sqrt, values))
+    whitening = [[x / deviation for x in axis] for axis, deviation in zip(axes, deviations)]
+    if identity_error(whitening, covariance) > ACCURACY * min(1, math.sqrt(len(axes)) / 12):  # it adds up d errors
+        return None
+    return Spectrum(deviations, axes, len(axes), 0.0, 0.0, 0)
+
+
+def _from_factor(covariance: Rows, sizes: Vector, goal: Goal) -> Optional[Spectrum]:
     pivots, factor = factorize(covariance)
-    limit = math.sqrt(MAX_GROWTH)
-    if len(pivots) < len(varying) or any(f[p] * limit < sizes[p] for p, f in zip(pivots, factor)):
+    # A small pivot shows trouble early. Large ones do not rule it out, as Kahan's matrix shows.
+    if len(pivots) < len(sizes) or any(f[p] ** 2 * MAX_GROWTH < sizes[p] ** 2 for p, f in zip(pivots, factor)):
         return None
-    # Small pivots show trouble early, but large ones do not rule it out, as Kahan's matrix shows.
-    spectrum = factor_spectrum(factor, Goal(goal.solver, None, goal.noise))
-    return spectrum if spectrum.rank == len(varying) and _within(spectrum, sizes, limit) else None
+    return factor_spectrum(factor, Goal(goal.solver, None, goal.noise))
+
+
+def tall_spectrum(covariance: Rows, scaling: Scaling, goal: Goal) -> Optional[Spectrum]:
+    """From the covariance of the columns that vary."""
+    varying = [j for j, size in enumerate(scaling.deviation) if size]
+    sizes, noise = [scaling.deviation[j] for j in varying], [goal.noise[j] for j in varying]
+    if not 1 / SAFE < min(sizes) <= max(sizes) < SAFE:
+        return None
+    inner = covariance if len(varying) == len(covariance) else [[covariance[i][j] for j in varying] for i in varying]
+    spectrum = leading_pairs(inner, goal, noise)
+    if not spectrum and goal.solver == "auto" and len(sizes) > 4:
+        spectrum = _all_pairs(inner)
+    spectrum = spectrum or _from_factor(inner, sizes, goal)
+    if not spectrum or spectrum.rank < len(sizes) or not _within(spectrum, sizes, math.sqrt(MAX_GROWTH)):
+        return None
+    for j, size in enumerate(scaling.deviation):
+        for axis in () if size else spectrum.axes:
+            axis.insert(j, 0.0)
+    return spectrum
 
 
 def one_row_fewer(column: Vector) -> list[float]:
@@ -62,11 +91,8 @@ def one_row_fewer(column: Vector) -> list[float]:
 
 def wide_spectrum(columns: Matrix, scaling: Scaling, center: bool, divisor: float, goal: Goal) -> Optional[Spectrum]:
     """From the rows themselves, which are a factor of the covariance. As nothing is squared, growth costs less."""
-    analysed = []
-    for column, origin, remainder, scale in zip(columns, scaling.origin, scaling.remainder, scaling.scale):
-        z = standardized(column, origin, remainder, scale * math.sqrt(divisor))
-        analysed.append(one_row_fewer(z) if center else z)
-    rows = list(zip(*analysed))
+    analysed = map(standardized, columns, scaling.origin, scaling.remainder, scaling.scale)
+    rows = scaled(list(zip(*(map(one_row_fewer, analysed) if center else analysed))), 1 / math.sqrt(divisor))
     if not all(map(any, rows)) or len(rows) > len(columns) - scaling.deviation.count(0.0):
         return None
     spectrum = factor_spectrum(rows, goal)

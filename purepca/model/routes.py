@@ -4,16 +4,16 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Optional, Union
 
-from ..linalg.primitives import BUFFER_CELLS, EPSILON
+from ..linalg.primitives import BLOCK_ROWS, BUFFER_CELLS, EPSILON
 from ..linalg.shapes import Matrix, Vector
 from ..moments.accumulator import Moments
 from ..moments.integers import gridded
 from ..moments.rows import Block, Table, check_size
 from ..moments.scaling import Profile, Scaling, scaling_for
-from ..moments.scatter import Scatter, float_scatter, two_sum, unit_column
+from ..moments.scatter import Scatter, block_scatter, merge_all, two_sum, unit_column
 from ..moments.sums import means_of, rounded_scatter, sums_from_scatter, sums_of
 from .exact_route import exact_factor, exact_spectrum
-from .float_route import covariance_of, tall_spectrum, wide_spectrum
+from .float_route import covariance_of, looks_collinear, tall_spectrum, wide_spectrum
 from .spectrum import Goal, Spectrum, without_nulls
 
 
@@ -77,7 +77,7 @@ def _profile(scatter: Scatter, low: Vector, high: Vector) -> Profile:
 
 def _solve_tall(summary: Summary, rows: int, options: Options) -> Optional[Solution]:
     most, divisor, scaling, goal = _prepare(_profile(*summary), rows, options)
-    spectrum = tall_spectrum(covariance_of(summary.scatter, scaling, divisor), scaling.deviation, goal)
+    spectrum = tall_spectrum(covariance_of(summary.scatter, scaling, divisor), scaling, goal)
     return _solution(summary.scatter.n, most, scaling, spectrum, goal)
 
 
@@ -102,14 +102,14 @@ def _ends(columns: Matrix, low: list[float], high: list[float]) -> tuple[list[fl
     return list(map(min, least, low or least)), list(map(max, greatest, high or greatest))
 
 
-def solve_moments(moments: Moments, options: Options) -> Solution:
+def solve_moments(moments: Moments, options: Options, floats_failed: bool = False) -> Solution:
     if not moments.rows:
         cause = "every row has a missing value" if moments.dropped else "the data is empty, or every weight is zero"
         raise ValueError(cause + "; PCA needs at least 2 rows")
     moments.fold()
     sums, block, low, high = moments.sums, None, moments.low, moments.high
     if sums:
-        scatter = rounded_scatter(sums)
+        scatter = None if floats_failed else rounded_scatter(sums)
         solution = scatter and _solve_tall(Summary(scatter, low, high), moments.rows, options)
     else:
         solution = None if moments.weights else _solve_wide(moments.waiting, options)
@@ -131,16 +131,23 @@ def _resumed(head: list[Block], rest: Iterator[Block]) -> Iterator[Block]:
 
 
 def _summarize(blocks: Iterable[Block], with_ends: bool) -> Optional[Summary]:
+    """The float scatter of unweighted rows, or None as soon as it is plain that floats will not do."""
     low: list[float] = []
     high: list[float] = []
 
-    def noting_ends() -> Iterator[Block]:
-        for block in blocks:
-            low[:], high[:] = _ends(block.columns, low, high)
-            yield block
+    def parts() -> Iterator[Scatter]:
+        for i, block in enumerate(blocks):
+            if with_ends:
+                low[:], high[:] = _ends(block.columns, low, high)
+            part = block_scatter(block.columns, block.totals)
+            if i == 0 and part.n == BLOCK_ROWS and looks_collinear(part):
+                raise ArithmeticError
+            yield part
 
-    scatter = float_scatter(noting_ends() if with_ends else blocks)
-    return scatter and Summary(scatter, low, high)
+    try:
+        return Summary(merge_all(parts()), low, high)
+    except ArithmeticError:
+        return None
 
 
 def solve_table(table: Table, options: Options) -> tuple[Solution, Union[Moments, Summary]]:
@@ -157,14 +164,15 @@ def solve_table(table: Table, options: Options) -> tuple[Solution, Union[Moments
             is_whole = False
             break
     blocks: Iterable[Block] = head if is_whole else _resumed(head, rest)
-    if rows > width and table.weights is None and (is_whole or table.rereadable):
+    try_floats = rows > width and table.weights is None and (is_whole or table.rereadable)
+    if try_floats:
         summary = _summarize(blocks, options.scale == "minmax")
         solution = summary and _solve_tall(summary, int(summary.scatter.n), options)
         if summary and solution:
             return solution, summary
         blocks = head if is_whole else table
     moments = Moments().read(table, blocks)
-    return solve_moments(moments, options), moments
+    return solve_moments(moments, options, try_floats), moments
 
 
 def moments_from(summary: Summary) -> Moments:

@@ -76,8 +76,8 @@ def _shares_by_chance(sizes: Vector, freedom: int, normal: Iterator[float]) -> l
         if j < rank:
             column += [_chi(freedom - j, normal)] + [0.0] * (rank - j - 1)
         columns.append([size * x for x in unit(column)])
-    alphas, betas = zip(*lanczos_steps(gram(list(zip(*columns))), Basis(rank)))
-    return sorted(ql_values(alphas[::-1], betas[:-1][::-1]), reverse=True)
+    alphas, betas = zip(*reversed(list(lanczos_steps(gram(list(zip(*columns))), Basis(rank)))))
+    return sorted(ql_values(alphas, betas[1:]), reverse=True)
 
 
 def parallel(shares: Vector, sizes: Vector, freedom: int) -> int:

@@ -20,6 +20,7 @@ from ..linalg.vectors import (
     diagonal_of,
     frobenius,
     gram,
+    identity_error,
     plus_diagonal,
     plus_multiple,
     product,
@@ -28,7 +29,7 @@ from ..linalg.vectors import (
     unit,
 )
 
-MAX_GROWTH = EPSILON**-0.19  # how far rounding errors may be magnified: 940 times, which leaves over 12 digits
+MAX_GROWTH = EPSILON**-0.17  # how far rounding errors may be magnified: 460 times
 ACCURACY = EPSILON**0.77  # what that leaves: 1e-12
 TIE = EPSILON**0.6  # variances tie when they agree to this, 4e-10
 
@@ -95,6 +96,17 @@ def _one_by_one(rows: Matrix) -> Pairs:
     return [lengths[i] for i in order], [basis.rows[i] for i in order]
 
 
+def _singular_pairs(rows: Matrix, solver: str) -> Pairs:
+    """By Jacobi's iteration, unless the rows are many and orthogonal already."""
+    lengths = [hypot(*row) for row in rows]
+    if solver == "auto" and len(rows) > 8 and all(lengths):
+        order = descending(lengths)
+        axes = [unit(rows[i]) for i in order]
+        if identity_error(axes) < min(ACCURACY / 8, 4 * len(rows[0]) * EPSILON):
+            return [lengths[i] for i in order], axes
+    return singular_pairs(rows)
+
+
 def _uncorrelated(deviations: Vector, axes: Rows) -> Rows:
     """Clear each axis of far larger components. An overlap of ε with one would swamp this axis's scores."""
     if deviations[0] > MAX_GROWTH * deviations[-1]:
@@ -148,6 +160,6 @@ def factor_spectrum(factor: Matrix, goal: Goal) -> Spectrum:
             return Spectrum(deviations, axes, size, top.rest, top.rest_norm, 0)
         mixer = largest_pairs(squared, size, solver)[1]
         factor = product(mixer, factor) if climbing else _nearly_orthogonal(factor, lengths, mixer)
-    deviations, axes = _one_by_one(factor) if climbing else singular_pairs(factor)
+    deviations, axes = _one_by_one(factor) if climbing else _singular_pairs(factor, solver)
     rank = size - deviations.count(0.0)
     return Spectrum(deviations[:rank], _uncorrelated(deviations[:rank], axes[:rank]), rank, 0.0, 0.0, 0)

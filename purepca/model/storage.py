@@ -3,8 +3,7 @@
 import math
 from typing import Any
 
-from ..linalg.primitives import EPSILON, dot, hypot
-from ..linalg.vectors import times
+from ..linalg.vectors import identity_error
 
 FORMAT, VERSION = "purepca-model", 1
 OPTIONS = ("n_components", "center", "scale", "whiten", "ddof", "solver", "missing")
@@ -80,10 +79,7 @@ def _check_fields(saved: dict[str, Any]) -> None:
     )
     named = isinstance(names, list) and len(names) == width and all(isinstance(name, str) for name in names)
     _require(names is None or named, "feature_names_in", f"be null or have {width} names")
-    # V Vᵀ p = p for one patternless p costs far less than all of V Vᵀ. The slack admits a model fitted on a board.
-    probe = [1 + math.sqrt(i) % 1 / 2 for i in range(k)]
-    image = times(components, [dot(column, probe) for column in zip(*components)])
-    _require(hypot(*[x - y for x, y in zip(image, probe)]) < 1e-4 + 100 * k * EPSILON, "components", "be orthonormal")
+    _require(identity_error(components) < 1e-4 + 1e-5 * k, "components", "be orthonormal")  # even if fitted on a board
 
 
 def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:

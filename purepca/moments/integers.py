@@ -49,13 +49,14 @@ def root_of(numerator: int, denominator: int, exponent: int) -> float:
 
 
 def _on_grid(column: Vector, low: float, high: float, finest: int) -> tuple[list[int], int]:
-    least = low if low > 0 else -high if high < 0 else min(filter(None, map(abs, column)), default=1.0)
+    least = low if low > 0 else -high if high < 0 else min(map(abs, column))
+    least = least or min(filter(None, map(abs, column)), default=1.0)
     grid = max(math.frexp(least)[1] - PRECISION, finest)
     if grid < 0 and all(x % 1 == 0 for x in column):
         grid = 0
     if max(math.frexp(max(high, -low))[1], 0) - grid < MAX_EXPONENT:
-        factor = math.ldexp(1.0, -grid)
-        return [int(x * factor) for x in column], grid
+        factor, floor = math.ldexp(1.0, -grid), math.floor
+        return [floor(x * factor) for x in column], grid
     return [to_integer(x, grid) for x in column], grid
 
 

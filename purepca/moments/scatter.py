@@ -11,11 +11,10 @@ accurate loop that Python has. Every entry ends within a few ε of √(S_ii S_jj
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 from ..linalg.primitives import EPSILON, SAFE, distance
 from ..linalg.shapes import Matrix, Rows, Vector
-from .rows import Block
 
 
 class Scatter(NamedTuple):
@@ -77,15 +76,11 @@ def merge(a: Scatter, b: Scatter) -> Scatter:
     return Scatter(n, [x for x, _ in means], [e for _, e in means], lower)
 
 
-def float_scatter(blocks: Iterable[Block]) -> Optional[Scatter]:
-    """The scatter of unweighted rows, or None if it is out of the range that floats can square."""
+def merge_all(parts: Iterable[Scatter]) -> Scatter:
+    """Merging parts of equal size keeps the error down to log n roundings."""
     stack: list[Scatter] = []
-    for block in blocks:
-        try:
-            part = block_scatter(block.columns, block.totals)
-        except OverflowError:
-            return None
-        while stack and stack[-1].n <= part.n:  # merging equals keeps the error down to log n roundings
+    for part in parts:
+        while stack and stack[-1].n <= part.n:
             part = merge(stack.pop(), part)
         stack.append(part)
     whole = stack.pop()
