@@ -92,11 +92,11 @@ class Data(ExitStack):
 
     def rows_and_weights(self, doing: str) -> tuple[Rows, Iterator[float] | None]:
         """One pass. The weights must be taken in step with the rows, or they pile up."""
-        blocks, weights = self.blocks(doing), None
-        if self._weighted:
-            blocks, again = tee(blocks)
-            weights = chain.from_iterable(block.weights or () for block in again)
-        return Rows(chain.from_iterable(block.rows for block in blocks), self.table.columns), weights
+        blocks = self.blocks(doing)
+        if not self._weighted:
+            return Rows(chain.from_iterable(block.rows for block in blocks), self.table.columns), None
+        pairs, again = tee(chain.from_iterable(zip(block.rows, block.weights or ()) for block in blocks))
+        return Rows((row for row, _ in pairs), self.table.columns), (weight for _, weight in again)
 
     def held(self) -> tuple[HeldRows, list[list[str]]]:
         """The kept rows, and each label column, in memory."""

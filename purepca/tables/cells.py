@@ -16,10 +16,11 @@ _INFINITE = {"inf", "infinity", "∞"}
 _SPREADSHEET_ERROR = r"#[A-ZÄÖÜ¡¿/0]+[!?]|#NV|#{3,}|Err:\d+"
 _SPACES = " \xa0\u202f\u2009"
 _GROUPED = r"[-+]?[1-9]\d{{0,2}}(?:{0}\d\d\d?)*{0}\d{{3}}(?!\d)"
-# Meant as a number, though float() refuses it: 1,5  1,234.5  $12  12%  (3.5)  3.5-  <0.01  1.0D+00  5.1 cm
+# Meant as a number, though float() refuses it: 1,5  1,234.5  $12  12%  (3.5)  3.5-  <0.01  1.0D+00  [1  2.5*  5.1 cm
 _DRESSED = (
     r"[<>≤≥~(']?=? ?[-+−–]?[$€£¥₹]?\s?-?(\d{1,3}([,.'’\s]\d\d\d?)*[,.'’\s]\d{3}|\d+|(?=[.,]))([.,]\d+)?"
     r"([eEdD][-+−]\d+|(?<=[.,]\d)[eE]\d+)?\s?[%‰$€£)-]?"
+    r"|[\[{]+-?[\d.]+|-?[\d.]+([\]}]+|[;*]+|\s+#.*)"
     r"|-?\d+[.,]\d+([eE]\d+|\s?[a-zA-Zµμ°][a-zA-Z/²³]{0,5})"
 )
 

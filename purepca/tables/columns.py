@@ -1,4 +1,4 @@
-"""Which columns are analysed, which are labels, and which are left out."""
+"""What a column's name and first cells say about it: numbers to analyse, or labels."""
 
 from __future__ import annotations
 
@@ -12,13 +12,12 @@ if TYPE_CHECKING:
 
 FEATURE, WEIGHTS, LABEL, ROW_NAMES, WORDS, DATES = "feature", "weights", "label", "row names", "text", "dates"
 EMPTY, EXCLUDED, NOT_CHOSEN = "empty", "excluded", "not chosen"
-LABELS = (LABEL, ROW_NAMES, WORDS, DATES)
 
 
 class Column:
     """One column of a file. Its role is at first what its cells suggest."""
 
-    def __init__(self, index: int, heading: str | None, sample: Sequence[str]) -> None:
+    def __init__(self, index: int, heading: str | None, sample: Sequence[str], before_names: bool = False) -> None:
         self.index, self.heading = index, heading
         self.name = heading or f"column{index + 1}"
         self.numbers = self.words = 0
@@ -28,7 +27,7 @@ class Column:
         else:
             self.observe(sample)
         if self.role != EMPTY and heading is not None:
-            if (index == 0 and not heading) or heading.startswith("Unnamed: 0"):  # the latter: pandas, saved twice
+            if before_names or heading.startswith("Unnamed: 0"):  # the latter: pandas, saved twice
                 self.role = ROW_NAMES
             elif self.role == FEATURE and "dat" in heading.lower() and _are_dates(heading, sample):
                 self.role = DATES
@@ -62,64 +61,6 @@ def name_apart(columns: list[Column]) -> list[str]:
             notes.append(f"The name {show(name)} is repeated: column {column.index + 1} is {show(column.name)} here.")
         seen.add(name)
     return notes
-
-
-def fold(name: str) -> str:
-    """A name without what people do not count as a difference: letter case, outer spaces, how accents are stored."""
-    if not name.isascii():
-        import unicodedata
-
-        name = unicodedata.normalize("NFKC", name)
-    return name.strip().casefold()
-
-
-def find(columns: list[Column], wanted: Iterable[str | int], purpose: str, by_number: bool = True) -> list[Column]:
-    """Look columns up by name, else by name in any letter case, else by their number from 1."""
-    wanted = [wanted] if isinstance(wanted, (str, int)) else list(wanted)
-    if not wanted:
-        return []
-    exact = {column.name: [column] for column in columns}
-    folded: dict[str, list[Column]] = {}
-    for column in columns:
-        folded.setdefault(fold(column.name), []).append(column)
-    found, absent = [], []
-    for name in wanted:
-        matches = [] if isinstance(name, int) else exact.get(name) or folded.get(fold(name), [])
-        if not matches and by_number and str(name).isdecimal() and 1 <= int(name) <= len(columns):
-            matches = [columns[int(name) - 1]]
-        if len(matches) > 1:
-            raise ValueError(f"{purpose}: {name!r} could be {listing(c.name for c in matches)}: match the letter case")
-        found += matches
-        if not matches:
-            absent.append(str(name))
-    if absent:
-        raise ValueError(
-            f"{purpose}: there is no column {listing(absent)}. The file has {listing(c.name for c in columns)}"
-            + (", as it was read without a header (see --header)" if columns[0].heading is None else "")
-        )
-    if len(set(found)) < len(found):
-        twice = next(column for column in found if found.count(column) > 1)
-        raise ValueError(f"{purpose}: column {show(twice.name)} is named twice")
-    return found
-
-
-def listing(names: Iterable[str], most: int = 20) -> str:
-    shown = list(map(show, names))
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
-
-
-def match_model(columns: list[Column], names: Sequence[str]) -> list[Column]:
-    """The columns for a model's features: by name, or in order if either side has no names of its own."""
-    numeric = [column for column in columns if column.role == FEATURE]
-    made_up = all(re.fullmatch(r"column\d+", name) for name in names)
-    if made_up != (columns[0].heading is None) and not set(names) <= {column.name for column in columns}:
-        if len(numeric) != len(names):
-            raise ValueError(
-                f"the model has {len(names)} columns ({listing(names)}) and the file has {len(numeric)} of numbers, "
-                "with no names to match them by: choose them with --columns"
-            )
-        return numeric
-    return find(columns, names, "the model needs other columns", by_number=False)
 
 
 def looks_like_row_number(name: str, sample: Sequence[str]) -> bool:

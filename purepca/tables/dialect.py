@@ -149,7 +149,10 @@ def _wide_gaps(line: str) -> list[str]:
 
 def _join_words(line: str, width: int) -> list[str]:
     """Aligned columns may hold unquoted names with spaces: New York. Join their words if that gives the width."""
-    words, phrases = line.split(), _wide_gaps(line)
+    words = line.split()
+    if len(words) <= width:
+        return words
+    phrases = _wide_gaps(line)
     if not count_numbers(words):
         return phrases if width - 1 <= len(phrases) <= width else words
     if len(phrases) == width and not any(count_numbers(phrase.split()) > 1 for phrase in phrases):
@@ -164,9 +167,10 @@ def _join_words(line: str, width: int) -> list[str]:
 def _aligned_width(lines: list[str]) -> int:
     """The fewest cells into which every row can be joined, or 0 if words are cells."""
     rows = [line for line in lines[1:] if '"' not in line]
-    if not rows or not re.search(r"\S(\s{2,}|\t)\S", "\n".join(row.strip() for row in rows)):
+    if not rows:
         return 0
     for width in (len(_wide_gaps(rows[0])), min(len(row.split()) for row in rows)):
-        if all(len(_join_words(row, width)) == width for row in rows) and len(_join_words(lines[0], width)) <= width:
+        fits = width > 1 and len(_join_words(lines[0], width)) <= width
+        if fits and all(len(_join_words(row, width)) == width for row in rows):
             return width
     return 0

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
-from .cells import NUMBER, TEXT, count_numbers, kind, plain_number, show
+from .cells import BROKEN, MISSING, NUMBER, TEXT, count_numbers, kind, plain_number, show
 from .dialect import usual_width
+from .numbered import look_like_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Sequence
 
     from .dialect import Dialect, Record
 
-_CURE = "pass --header if line {0} holds the column names, or --no-header if it holds data"
+# What people write above the labels of a table whose other names are numbers.
+_CORNERS = ("", "id", "name", "label", "sample", "subject", "class", "group", "country", "region", "year", "date")
 
 
 def find_header(
@@ -42,10 +45,10 @@ def find_header(
     names = [name.strip() for name in first]
     if len(names) < usual and _filled(names) == width - 1:
         quoted = lines[body[0][0] - 1].lstrip().startswith('"')
-        if not _are_row_names([cells[0].strip() for _, cells in body], quoted or dialect.delimiter in " \t"):
+        if not _are_row_names([cells[0].strip() for _, cells in body], quoted or dialect.delimiter != ","):
             raise ValueError(
-                f"line {line} has {width - 1} names, but the rows below have {width} cells: add the missing name, "
-                f"or pass --skip-lines {line} if it is a title"
+                f"line {line} has a name fewer than the {width} cells of the rows below: add it, quote numbers that "
+                f"hold a thousands separator or a decimal comma, or pass --skip-lines {line} if it is a title"
             )
         names.insert(0, "")
     elif len(names) < width:
@@ -62,39 +65,42 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def _refuse_extra_headings(records: list[Record], width: int) -> None:
-    """A title, export details, group names or units: more than one row of text above the numbers."""
+    """A title, export details, group names or units: more above the data than one row of names."""
+    if len(records) < 2 or (_filled(records[0][1]) == width and 2 * count_numbers(records[1][1]) > width):
+        return  # the usual case, seen quickly
+    columns = zip(*[cells for _, cells in records[1:60] if len(cells) >= width][-20:])
+    numeric = [j for j, cells in enumerate(columns) if _mostly_numbers(cells)]
 
-    def text_cells(cells: list[str]) -> int:
-        return sum(bool(cell.strip()) for cell in cells) if TEXT in map(kind, cells) else 0
+    def is_data(cells: list[str]) -> bool:
+        if len(cells) < width:
+            return count_numbers(cells) == len(cells)  # it is short, and is told so later
+        given = [cells[j] for j in numeric if kind(cells[j]) != MISSING]
+        if not given:
+            return _filled(cells) > 1 or kind(cells[0]) != TEXT
+        return count_numbers(given) > 0 or all(kind(cell) == BROKEN and cell.strip(" -\n") for cell in given)
 
-    if len(records) > 1 and len(records[1][1]) >= width and 2 * count_numbers(records[1][1]) > width:
-        records = records[:4]  # the usual case: the numbers start at once
-    numbers = [count_numbers(cells[:100]) for _, cells in records[:60]]
-    typical = sorted(numbers)[len(numbers) * 3 // 4]
-    start = next((i for i, count in enumerate(numbers) if 2 * count > typical and len(records[i][1]) >= width), 0)
-    top = records[:start]
-    # A row with a label and no values is data.
-    while len(top) > 1 and len(top[-1][1]) >= width and not _has_heading(top[-1][1], records[start][1]):
-        top.pop()
-    if not top:
+    top = list(takewhile(lambda record: not is_data(record[1]), records[:60]))
+    if not top or not numeric or len(top) == len(records):
         return
-    names = max(top, key=lambda record: min(text_cells(record[1]), width))
-    if len(names[1]) >= width - 1 and (text_cells(names[1]) > 1 or width < 3):
-        if len(top) == 2 and top[1] is not names and count_numbers(top[1][1]):
-            return  # a bad cell in the first row of data gets its own message
+    names = max(top, key=lambda record: min(_text_cells(record[1]), width))
+    if len(names[1]) >= width - 1 and (_text_cells(names[1]) > 1 or width < 3):
         top.remove(names)
-    if top and (len(top[0][1]) != width or start > 1 or 2 * text_cells(top[0][1]) < width):
+    elif len(top) == 1 and len(names[1]) == width and any(names[1][j].strip() for j in numeric[1:]):
+        return
+    if top:
         line, cells = top[0]
-        cell = next(cell for cell in cells if cell.strip())
+        tied = line > names[0] and _text_cells(cells) >= width
+        cell = next((cells[j] for j in numeric if cells[j:] and cells[j].strip()), "") or max(cells, key=len)
         raise ValueError(
             f"line {line}, column {cells.index(cell) + 1}: {show(cell)} is not a number or a column's name. If this "
             f"is a title or a row of units, pass --skip-lines {','.join(str(line) for line, _ in top)}"
+            + f"; if it holds the names, skip line {names[0]} instead"
+            * tied
         )
 
 
-def _has_heading(cells: list[str], data: list[str]) -> bool:
-    """Does this row have anything but numbers and missing values where `data` has numbers?"""
-    return any(kind(b) == NUMBER and (kind(a) == TEXT or a.strip() == "-") for a, b in zip(cells, data))
+def _text_cells(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells) if TEXT in map(kind, cells) else 0
 
 
 def _holds_names(line: int, first: list[str], body: list[list[str]]) -> bool:
@@ -111,19 +117,20 @@ def _holds_names(line: int, first: list[str], body: list[list[str]]) -> bool:
     if words_at and not numbers and not all(_is_mistyped_number(first[j]) for j in words_at):
         return True
     values = [value for value in (plain_number(first[j]) for j in numbers) if value is not None]
-    unnamed_index = not first[0].strip() and _are_row_names([cell.strip() for cell in columns[0]], False)
+    unnamed_index = not first[0].strip() and _are_row_names([cell.strip() for cell in columns[0]], True)
     if unnamed_index and values == list(range(len(first) - 1)):
         return True  # pandas numbers the columns that have no names
     if words_at:
         j = words_at[0]
         raise ValueError(
-            f"line {line}, column {j + 1}: {show(first[j])} is not a number. Correct it, or pass --header if "
-            f"line {line} holds the column names (such as years)"
+            f"line {line}, column {j + 1}: {show(first[j])} is not a number. Correct it; or pass --header if the line "
+            f"holds the column names (such as years), or --skip-lines {line} if it is a title"
         )
     rows = [[plain_number(row[j]) for j in numbers] for row in body]
-    if len(values) == len(numbers) and _look_like_names(values, [[x for x in row if x is not None] for row in rows]):
+    headed = 0 not in numeric and first[0].strip().lower() in _CORNERS
+    if len(values) == len(numbers) and look_like_names(values, [[x for x in r if x is not None] for r in rows], headed):
         raise ValueError(
-            f"line {line} could be data, or column names that are numbers (years, say): {_CURE.format(line)}"
+            f"line {line} could be column names that are numbers (years, say), or data: pass --header or --no-header"
         )
     return False
 
@@ -143,52 +150,10 @@ def _is_mistyped_number(cell: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d[\doOlI]*|\d+[^\d.]?\d*\.+\d*[^\d.]?\d+)", cell.strip()))
 
 
-def _look_like_names(first: list[float], body: list[list[float]]) -> bool:
-    """Years, wavelengths or 0, 1, 2: a pattern that the first row has and the rows below do not."""
-    body = [row for row in body if len(row) == len(first)]
-    if not first or not body:
-        return False
-
-    def steps(row: list[float]) -> list[float]:
-        return [b - a for a, b in zip(row, row[1:])]
-
-    def ordered(row: list[float]) -> bool:
-        return all(step > 0 for step in steps(row)) or all(step < 0 for step in steps(row))
-
-    def even(row: list[float]) -> bool:
-        return ordered(row) and max(steps(row)) - min(steps(row)) <= 1e-9 * abs(row[1] - row[0])
-
-    def stands_out(pattern: Callable[[list[float]], bool]) -> bool:
-        return pattern(first) and 2 * sum(map(pattern, body)) < len(body)
-
-    def whole(values: Sequence[float]) -> bool:
-        return all(x % 1 == 0 for x in values)
-
-    if stands_out(lambda row: whole(row) and len(set(row)) == len(row) and 1800 <= min(row) <= max(row) <= 2100):
-        return True
-    if len(first) > 1 and first == list(range(len(first))) and not any(map(whole, body)):
-        return True
-    if len(first) > 2 and stands_out(lambda row: even(row) and whole(row) and min(row) >= 1800):
-        return True
-    strangers = sum(
-        not min(column) <= x <= max(column) or (whole([x]) and not whole(column))
-        for x, column in zip(first, zip(*body))
-    )
-    if len(body) < 5 or 2 * strangers <= len(first):
-        return False
-    far = all(abs(x - column[0]) > 5 * (max(column) - min(column)) for x, column in zip(first, zip(*body)))
-    return (len(first) > 2 and (stands_out(even) or (far and stands_out(ordered)))) or (
-        len(first) > 7 and stands_out(ordered)
-    )
-
-
-def _are_row_names(cells: list[str], as_r_writes: bool) -> bool:
+def _are_row_names(cells: list[str], may_be_numbers: bool) -> bool:
     if len(set(cells)) < len(cells):
         return False
-    if not _mostly_numbers(cells):
-        return True
-    counting = any(cells == [str(i + start) for i in range(len(cells))] for start in (0, 1))
-    return counting or (as_r_writes and all(cell.isdigit() for cell in cells))
+    return may_be_numbers and all(map(str.isdigit, cells)) or not _mostly_numbers(cells)
 
 
 def _names_in_comment(lines: Sequence[str], dialect: Dialect, width: int) -> list[str] | None:

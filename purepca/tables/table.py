@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from itertools import chain, islice
-from math import isnan
 
-from . import columns as roles
-from .cells import MISSING, NUMBER, Notation, count_numbers, find_decimal_mark, kind, show
-from .columns import Column, find, fold, listing, looks_like_row_number, match_model, name_apart
+from .cells import NUMBER, Notation, find_decimal_mark, kind, show
+from .columns import EMPTY, FEATURE, WORDS, Column, looks_like_row_number, name_apart
+from .conversion import Converter
 from .dialect import NAMES, Dialect
 from .header import find_header
+from .selection import Selection, fold, listing
 from .source import Source
 from .totals import Totals
 
@@ -54,9 +54,8 @@ def read_table(
     """
     if missing not in ("error", "keep"):
         raise ValueError(f"missing must be 'error' or 'keep' (PCA then drops or imputes), not {missing!r}")
-    table = Table(Source(file, encoding), delimiter, skip_lines, header, match, missing == "keep")
-    table._choose(columns, exclude, label, weights, match)
-    table._settle_notation(decimal, thousands)
+    table = Table(Source(file, encoding), delimiter, skip_lines, header, match)
+    table._adopt(Selection(table._all, columns, exclude, label, weights, match), decimal, thousands, missing == "keep")
     return table
 
 
@@ -82,9 +81,8 @@ class Table:
         skip_lines: Container[int],
         header: bool | None,
         match: Sequence[str] | None,
-        keep_missing: bool,
     ) -> None:
-        self._source, self._keep_missing = source, keep_missing
+        self._source = source
         self._dialect = Dialect(source.sample, delimiter, skip_lines)
         records = list(self._dialect.records(source.sample))
         if not source.sample_is_all and len(records) > 2:
@@ -94,7 +92,10 @@ class Table:
         headings, records, self._width = find_header(records, source.sample, self._dialect, header)
         self._first_line = records[0][0]
         self._sample_lines, self._sample = self._transpose(records)
-        self._all = [Column(j, headings[j] if headings else None, self._sample[j]) for j in range(self._width)]
+        first_named = next((j for j, heading in enumerate(headings or ()) if heading), 0)
+        self._all = [
+            Column(j, headings[j] if headings else None, cells, j < first_named) for j, cells in enumerate(self._sample)
+        ]
         self._notes = dict.fromkeys(name_apart(self._all))
         self._look_into_empty_columns()
         self.has_header = headings is not None
@@ -104,19 +105,13 @@ class Table:
 
     def blocks(self) -> Iterator[Block]:
         """One pass over the file, with labels and weights beside the rows."""
-        numeric = self._features + self._weights
-        doubtful = [Column(c.index, None, ()) for c in self._all if self._automatic and c.role in _GUESSED]
-        totals = Totals()
+        chosen, totals = self._chosen, Totals()
+        doubtful = [Column(c.index, None, ()) for c in self._all if chosen.automatic and c.role in (WORDS, EMPTY)]
         for lines, cells in self._blocks_of_cells():
-            values = [self._notation.clean_numbers(cells[column.index]) for column in numeric]
-            numbers = self._convert_with_care(values, lines, cells)
-            weights = numbers.pop() if self._weights else None
-            if weights and min(weights) < 0:
-                i, column = weights.index(min(weights)), self._weights[0]
-                raise self._bad_cell(lines[i], column, cells[column.index][i])
+            numbers, weights = self._converter.convert(lines, cells)
             for column in doubtful:
                 self._watch(column, lines, cells[column.index])
-            labels = [list(map(str.strip, cells[column.index])) for column in self._labels]
+            labels = [list(map(str.strip, cells[column.index])) for column in chosen.labels]
             block = Block(lines, list(zip(*numbers)), weights, labels)
             totals.add(numbers, block)
             yield block
@@ -132,12 +127,12 @@ class Table:
 
     def weights(self) -> list[float] | None:
         """The column that `weights` named, for `sample_weight`. This reads the file."""
-        return [w for block in self.blocks() for w in block.weights or ()] if self._weights else None
+        return [w for block in self.blocks() for w in block.weights or ()] if self._chosen.weights else None
 
     @property
     def unused(self) -> dict[str, str]:
         """The columns that are not features, each with the reason."""
-        return {c.name: c.role for c in self._all if c.role != roles.FEATURE and (c.heading or c.role != roles.EMPTY)}
+        return {c.name: c.role for c in self._all if c.role != FEATURE and (c.heading or c.role != EMPTY)}
 
     @property
     def notes(self) -> list[str]:
@@ -148,70 +143,41 @@ class Table:
     def layout(self) -> str:
         """How the file was read, in words."""
         parts = ["separated by " + NAMES.get(self._dialect.delimiter, repr(self._dialect.delimiter))]
-        parts += ["decimal commas"] * (self._notation.decimal == ",") + ["no header"] * (not self.has_header)
+        parts += ["decimal commas"] * (self._converter.notation.decimal == ",") + ["no header"] * (not self.has_header)
         return ", ".join(parts)
 
-    def _choose(
-        self,
-        columns: Iterable[str | int] | None,
-        exclude: Iterable[str | int],
-        label: Iterable[str | int],
-        weights: str | int | None,
-        match: Sequence[str] | None,
-    ) -> None:
-        self._weights = find(self._all, [] if weights is None else [weights], "--weights")
-        self._labels = find(self._all, label, "--label")
-        for role, chosen in (
-            (roles.EXCLUDED, find(self._all, exclude, "--exclude")),
-            (roles.LABEL, self._labels),
-            (roles.WEIGHTS, self._weights),
-        ):
-            for column in chosen:
-                column.role = role
-        numeric = [column for column in self._all if column.role == roles.FEATURE]
-        self._automatic = columns is None and match is None
-        if columns is not None:
-            self._features = [c for c in find(self._all, columns, "--columns") if c.role != roles.EXCLUDED]
-        else:
-            self._features = numeric if match is None else match_model(self._all, match)
-        for column in numeric:
-            column.role = roles.NOT_CHOSEN
-        for column in self._features:
-            if column.role in (roles.LABEL, roles.WEIGHTS, roles.EXCLUDED):
-                raise ValueError(f"column {show(column.name)} cannot be both a feature and {column.role}: choose one")
-            column.role = roles.FEATURE
-        if not self._features:
+    def _adopt(self, chosen: Selection, decimal: str | None, thousands: str | None, keep_missing: bool) -> None:
+        if not chosen.features:
             raise ValueError(
                 f"there is no column of numbers to analyse among {listing(c.name for c in self._all)} (line "
                 f"{self._first_line} starts with {show(self._sample[0][0])}). If the cells are cut wrongly, "
                 "pass --delimiter"
             )
-        self._labels += [c for c in self._all if c.role in roles.LABELS and c.role != roles.LABEL]
-        self.columns = [column.name for column in self._features]
-        self.label_columns = [column.name for column in self._labels]
-        for column in self._all if self._automatic else ():
+        self._chosen = chosen
+        self.columns = [column.name for column in chosen.features]
+        self.label_columns = [column.name for column in chosen.labels]
+        for column in self._all if chosen.automatic else ():
             name = show(column.name)
-            if column.role == roles.FEATURE and looks_like_row_number(column.name, self._sample[column.index]):
+            if column.role == FEATURE and looks_like_row_number(column.name, self._sample[column.index]):
                 self._notes[f"Column {name} looks like a row number. If it is one, pass --label {name}."] = None
-            elif column.role == roles.WORDS and column.numbers:
+            elif column.role == WORDS and column.numbers:
                 self._notes[f"Column {name} holds some numbers but mostly text, so it is not analysed."] = None
 
-    def _settle_notation(self, decimal: str | None, thousands: str | None) -> None:
         if decimal is None and thousands in (",", "."):
             decimal = "." if thousands == "," else ","
         if decimal is None:
-            sample = {column.name: self._sample[column.index] for column in self._features + self._weights}
+            sample = {column.name: self._sample[column.index] for column in chosen.features + chosen.weights}
             decimal = find_decimal_mark(sample, self._sample_lines, self._dialect.delimiter)
-        self._notation = Notation(decimal, thousands)
+        self._converter = Converter(chosen, Notation(decimal, thousands), keep_missing)
 
     def _look_into_empty_columns(self) -> None:
         """A named column may start with a long gap."""
-        empty = [column for column in self._all if column.role == roles.EMPTY and column.heading]
+        empty = [column for column in self._all if column.role == EMPTY and column.heading]
         if empty and self._source.repeatable and not self._source.sample_is_all:
             for _, cells in self._blocks_of_cells():
                 for column in empty:
                     column.observe(set(cells[column.index]))
-                empty = [column for column in empty if column.role == roles.EMPTY]
+                empty = [column for column in empty if column.role == EMPTY]
                 if not empty:
                     break
 
@@ -236,46 +202,13 @@ class Table:
                     )
         return lines, list(islice(zip(*rows), width))
 
-    def _convert_with_care(
-        self, clean: list[list[float] | None], lines: Sequence[int], cells: list[Sequence[str]]
-    ) -> list[list[float]]:
-        """Fill in the columns that were not clean, row by row so that the first bad cell is the one reported."""
-        numbers = [values or [] for values in clean]
-        rest = [(column, values) for column, values in zip(self._features + self._weights, numbers) if not values]
-        for i, line in enumerate(lines if rest else ()):
-            for column, values in rest:
-                cell = cells[column.index][i]
-                value = self._notation.number(cell)
-                if value is None or (isnan(value) and (not self._keep_missing or column.role == roles.WEIGHTS)):
-                    raise self._bad_cell(line, column, cell, [cells[c.index][i] for c in self._features])
-                values.append(value)
-        return numbers
-
-    def _bad_cell(self, line: int, column: Column, cell: str, row: Sequence[str] = ()) -> ValueError:
-        what = show(cell) if cell.strip() else "the empty cell"
-        place = f"line {line}, column {column.index + 1}" + (f" ({show(column.name)})" if column.heading else "")
-        if column.role == roles.WEIGHTS and (kind(cell) != NUMBER or cell.strip().startswith("-")):
-            problem = "is not a weight: give a number that is 0 or more"
-        elif kind(cell) == MISSING:
-            problem = 'is a missing value: fill it in, or pass --missing drop or --missing impute (missing="keep")'
-        elif len(row) > 1 and not count_numbers(row):
-            problem = f"is not a number. If the line holds units, names or a remark, pass --skip-lines {line}"
-        else:
-            problem = self._notation.complaint(cell) or (
-                f"is not a number: correct it, or pass --label {show(column.name)} if the column holds labels"
-            )
-        return ValueError(f"{place}: {what} {problem}")
-
     def _watch(self, tally: Column, lines: Sequence[int], cells: Sequence[str]) -> None:
         """A column that began as text or empty must not turn out to be numbers."""
         tally.observe(cells)
-        if tally.role == roles.FEATURE and lines[-1] > self._sample_lines[-1]:
+        if tally.role == FEATURE and lines[-1] > self._sample_lines[-1]:
             column = self._all[tally.index]
             line = next((line for line, cell in zip(lines, cells) if kind(cell) == NUMBER), lines[0])
             raise ValueError(
                 f"line {line}: column {show(column.name)} starts as {column.role} but goes on with numbers: name it in "
                 "--columns to analyse it, or in --label or --exclude"
             )
-
-
-_GUESSED = (roles.WORDS, roles.EMPTY)
