@@ -23,7 +23,8 @@ FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141  # the last two as 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
-    if argv is None:  # the process is ours: rows make no cycles, and searching for them costs a small fit 5%
+    if argv is None and sys.implementation.name == "cpython":
+        # The process is ours. Rows make no cycles, and searching for them costs a small fit a tenth of its time.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     try:

@@ -162,7 +162,10 @@ def _names(lists: list[str] | None) -> list[str]:
         return []
     import csv
 
-    return [name for names in csv.reader(lists, skipinitialspace=True) for name in names if name]
+    try:
+        return [name for names in csv.reader(lists, skipinitialspace=True) for name in names if name]
+    except csv.Error:
+        raise ValueError("a column's name that holds a line break goes in double quotes") from None
 
 
 def _plain(name: str) -> str:

@@ -97,6 +97,18 @@ class Notation:
                 self._known = None
             return values
 
+    def numbers_with_holes(self, cells: Sequence[str]) -> list[float] | None:
+        """The same for a column that is clean but for missing values, which become NaN."""
+        holes = [i for i, cell in enumerate(cells) if cell.strip().lower() in _MISSING]
+        patched = list(cells)
+        for i in holes:
+            patched[i] = "0"
+        values = self._convert(patched)
+        if values:
+            for i in holes:
+                values[i] = nan
+        return values
+
     def _convert(self, cells: Sequence[str]) -> list[float] | None:
         text = "".join(cells)
         if "_" in text or (self.decimal == "," and "." in text):  # float() reads 1_2 as 12

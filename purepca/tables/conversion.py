@@ -19,6 +19,8 @@ class Converter:
         features, weighted = self._chosen.features, bool(self._chosen.weights)
         columns = features + self._chosen.weights
         numbers = [self.notation.clean_numbers(cells[column.index]) or [] for column in columns]
+        for j, column in enumerate(features if self._keep_missing else ()):
+            numbers[j] = numbers[j] or self.notation.numbers_with_holes(cells[column.index]) or []
         if weighted and min(numbers[-1], default=0) < 0:
             numbers[-1] = []
         unclean = [(column, values) for column, values in zip(columns, numbers) if not values]

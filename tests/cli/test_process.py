@@ -11,6 +11,8 @@ from subprocess import PIPE
 
 import pytest
 
+from tests.hosts import find
+
 BARE = [sys.executable, "-S", "-m", "purepca"]  # -S: no installed package can be imported
 ROWS = b"1.5,2,7\n3,1.25,4\n0,9,2.5\n2,2,2\n" * 10_000
 
@@ -23,6 +25,11 @@ def test_standard_input_gives_what_the_file_gives():
     Path("rows.csv").write_bytes(ROWS)
     assert run("fit - --scores -", input=ROWS).stdout == run("fit rows.csv --scores -", check=True).stdout
     assert b"40,000 rows" in run("fit -", input=ROWS).stdout
+
+
+def test_pypy_prints_the_same_summary():
+    line = "fit usarrests.csv --scale standard -k 2 --outliers"
+    assert subprocess.check_output([find("pypy3"), "-m", "purepca", *line.split()]) == run(line).stdout
 
 
 def test_redirection_cannot_overwrite_the_input():
