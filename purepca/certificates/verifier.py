@@ -94,8 +94,9 @@ def integers(numbers: Sequence[Any]) -> tuple[list[int], int]:
 
 
 def decimal(x: Fraction, figures: int, rounding: Any) -> str:
-    """x ≥ 0 as text, rounded by `floor` or `ceil`, and so moved by less than 3 / 10 ** figures of itself."""
+    """x ≥ 0 as text, rounded by `floor` or `ceil` to so many significant figures."""
     exponent = (x.numerator.bit_length() - x.denominator.bit_length()) * 30103 // 100000 - figures
+    exponent += len(str(floor(x / Fraction(10) ** exponent))) - figures  # log₁₀ 2 gave it only roughly
     text = str(rounding(x / Fraction(10) ** exponent))
     return f"{text[0]}.{text[1:]}e{exponent + len(text) - 1}" if x else "0"
 
@@ -164,6 +165,7 @@ def read(X: Any, weights: Any, names: Optional[list[str]], d: int, options: dict
     require(divisor > 0, f"the rows must count for more than ddof={options['ddof']}; add rows or lower ddof")
     o = [s / total if options["center"] else Fraction(a if scale == "minmax" else 0) for s, a in zip(sums, low)]
     rest = [s - total * origin for s, origin in zip(sums, o)]
+    # Σ w (x_j - o_j)(x_k - o_k), about the origin o; for a wide table only the diagonal
     scatter = [{k: t - o[j] * sums[k] - o[k] * rest[j] for k, t in row.items()} for j, row in enumerate(moments)]
     squares = [row[j] / divisor for j, row in enumerate(scatter)]
     spans = [(Fraction(b) - Fraction(a)) ** 2 for a, b in zip(low, high)]
@@ -171,7 +173,7 @@ def read(X: Any, weights: Any, names: Optional[list[str]], d: int, options: dict
     unit = max(square / s for square, s in zip(squares, scales))
     require(unit, "all rows are alike, so there is no variance to certify")
     right = factors = [1 / (divisor * unit * s) for s in scales]
-    if is_wide:
+    if is_wide:  # the one block is the whole table
         ends = [origin.as_integer_ratio() for origin in o]
         exact = [([cell * b - a * q for cell in x], q * b) for (x, q), (a, b) in zip(columns, ends)]
         right = [Fraction(weight, per) for weight in w]
@@ -211,7 +213,7 @@ def enclose(matrix: Integers, factor: Optional[Integers], vectors: Integers, bit
     require(skew <= 1 << bits, "the witness's vectors are not orthonormal")
     turned = congruent(matrix, vectors, bits)
     values = sorted((max(row[i], 0) for i, row in enumerate(turned)), reverse=True) + [0] * (d - size)
-    error = distance(turned, values) + 6 * d * d + 3 * d * skew
+    error = distance(turned, values) + 6 * d * d + 3 * d * skew  # off the diagonal, rounding K, V not orthogonal
     cuts = [0] + [i for i in range(1, d) if values[i - 1] - values[i] > 2 * error] + [d]
     return Spectrum(bits, vectors, factor, values, error, list(map(range, cuts, cuts[1:])))
 
@@ -230,7 +232,7 @@ def sine(spectrum: Spectrum, component: Sequence[float], own: range) -> Fraction
     def share(group: range, side: int) -> int:
         """The squared cosine to a group that is not the last, in units of 4 ** -bits: too large (1) or small (-1)."""
         gap = min(values[i - 1] - values[i] for i in (group.start, group.stop) if i)
-        drift = error + (2 * d * error << bits) // gap + 2
+        drift = error + (2 * d * error << bits) // gap + 2  # V's error, the true axes' turn, and rounding
         along = length([times_root(dot(vectors[i], g), 1, square) for i in group]) + side * drift
         value = values[group[-1 if side > 0 else 0]] - side * error if factor else 1 << bits
         return (max(along, 0) ** 2 << bits) // value + (side > 0)
@@ -241,26 +243,27 @@ def sine(spectrum: Spectrum, component: Sequence[float], own: range) -> Fraction
 
 
 def conclude(data: Data, spectrum: Spectrum, nulls: Integers, options: Any, model: Any, digits: int) -> Certificate:
-    """All that the witness proves. Proofs: null_vectors."""
+    """Proofs: null_vectors."""
     bits, vectors, _, values, error, groups = spectrum
     places = {max((i for i, x in enumerate(v) if x), default=-1) for v in nulls} - {-1}
     require(len(places) == len(nulls), "the witness's null vectors are not independent")
     require(not any(dot(row, v) for v in nulls for row in data.matrix), "the witness has a false null vector")
     least = 0
-    for group in groups:  # one that reaches 0 is measured against the one before it
+    for group in groups:  # each must be narrow; one that reaches 0 is measured against the one before it
         low, high = values[group[-1]] - error, values[group[0]] + error
         least = low if low > 0 else least
         require((high - low) * 10 ** (digits + 1) <= least, f"the witness does not prove {digits} digits for this data")
     own = [group for group in groups for _ in group][: len(model["components"])]
     intervals, correct = [], []
     for i, claimed in enumerate(model["variances"]):
-        ends = (max(values[i] - error, 0), values[i] + error) if i < len(vectors) - len(nulls) else (0, 0)
+        low = values[i] - error if values[own[i][-1]] > error else 0
+        ends = (low, values[i] + error) if i < len(vectors) - len(nulls) else (0, 0)
         a, b = (data.unit * end / 2**bits for end in ends)
-        intervals.append([decimal(a, digits + 2, floor), decimal(b, digits + 2, ceil)])
+        intervals.append([decimal(a, digits + 3, floor), decimal(b, digits + 3, ceil)])
         misses = [] if claimed is None else [(abs(Fraction(claimed) - x), x) for x in map(Fraction, intervals[-1])]
         right = (n for n in range(digits, 0, -1) if misses and all(miss * 10**n <= x for miss, x in misses))
         correct.append(next(right, 0))
-    angles = [decimal(sine(spectrum, c, group), 3, ceil) for c, group in zip(model["components"], own)]
+    angles = [decimal(sine(spectrum, c, group), 4, ceil) for c, group in zip(model["components"], own)]
     witness = {key: [list(map(hex, v)) for v in rows] for key, rows in (("vectors", vectors), ("nulls", nulls))}
     return Certificate(
         {"format": FORMAT, "version": VERSION, "data": data.facts, "options": options, "n_components": len(own)}

@@ -4,7 +4,7 @@ The float eigenvectors are made orthonormal in fixed point, and Jacobi's rotatio
 sweep doubles the number of correct bits; far from it, among ties and tiny variances, the sweeps still converge.
 """
 
-from math import isqrt
+from math import frexp, isqrt
 
 from ..linalg import ConvergenceError, eigenpairs
 from .verifier import MAX_BITS, Data, Integers, Spectrum, check_size, congruent, dot, enclose, products, rounded
@@ -91,14 +91,20 @@ def _shortfall(spectrum: Spectrum, rank: int, wanted: int) -> int:
 def find_spectrum(data: Data, rank: int, digits: int, least_bits: int) -> Spectrum:
     """Add bits until the verifier's own bounds are narrow enough. The first `rank` variances are known not to be 0."""
     size, d, wanted = len(data.right), len(data.left), (digits + 1) * 10 // 3 + 1
-    bits, known = max(max(wanted, _ANGLE_BITS) + 4 * d.bit_length() + 24, least_bits), 48
+    base = max(wanted, _ANGLE_BITS) + 4 * d.bit_length()  # enough if no gap is small
+    bits, known = max(base + 24, least_bits), 48
     vectors: Integers = []
     while True:
         check_size(size, d, bits)
         matrix, factor = rounded(data, bits)
         if not vectors:
-            start = eigenpairs([[x / 2**bits for x in row] for row in matrix])[1]
+            values, start = eigenpairs([[x / 2**bits for x in row] for row in matrix])
             vectors = [[round(x * 2**known) for x in v] for v in start]
+            gap = min(a - b for a, b in zip(values[:rank], values[1:] + [0.0]))
+            foreseen = base + 4 - frexp(max(gap, 2**-known))[1]
+            if foreseen > bits:  # to start again now is cheaper than after the sweeps
+                bits = foreseen
+                continue
         vectors = _diagonalised(matrix, _orthonormal(vectors, known, bits), bits)
         spectrum = enclose(matrix, factor, vectors, bits)
         shortfall = _shortfall(spectrum, rank, wanted)
