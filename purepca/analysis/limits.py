@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..linalg.primitives import EPSILON, hypot
 from ..model.pca import PCA
 from ..model.projection import distances
+from ..model.storage import options_of
 from .distributions import beta_quantile, chi_squared_quantile
 
 
@@ -32,14 +33,15 @@ def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -
     n, k = model.n_samples_, min(model.n_components_, model.rank_)
     if n is None:
         raise ValueError("control limits depend on the number of rows; give n_samples to fit_covariance")
-    freedom = n - 1 if model.center else n
+    center, ddof = (options_of(model)[name] for name in ("center", "ddof"))
+    freedom = n - center
     if not 0 < k < freedom:
         raise ValueError(f"control limits need more rows than components, but {k} are kept of {n:g} rows; keep fewer")
     if fitted_rows:
         t2 = freedom / n * beta_quantile(level, k / 2, (freedom - k) / 2)
     else:
         odds = beta_quantile(level, k / 2, (freedom - k + 1) / 2)
-        t2 = (1 + model.center / n) * odds / (1 - odds) if odds < 1 else math.inf
+        t2 = (1 + center / n) * odds / (1 - odds) if odds < 1 else math.inf
     h, residual = model.residual_freedom_, model.residual_deviation_
     q = residual * residual / h * chi_squared_quantile(level, h) if h else 0.0
     # With nothing left out, Q is rounding error, and that must not be taken for an outlier.
@@ -47,7 +49,7 @@ def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -
         *[mean / scale for mean, scale, size in zip(model.mean_, model.scale_, model.column_deviations_) if size]
     )
     rounding = 16 * EPSILON * (cells + model.n_features_in_ * math.sqrt(n) * model.standard_deviations_[0])
-    return Limits((n - model.ddof) * t2, max(q, rounding * rounding))
+    return Limits((n - ddof) * t2, max(q, rounding * rounding))
 
 
 def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False) -> list[Outlier]:

@@ -81,7 +81,7 @@ def _matrix_row(given: Any, i: int, size: int) -> list[float]:
 
 
 def symmetric_matrix(given: Any) -> tuple[Rows, float]:
-    """A checked copy of a symmetric matrix, and the power of two that it was divided by to keep its squares in range."""
+    """A checked copy of a symmetric matrix, divided by a power of two to keep its squares in range; and that power."""
     rows = as_row(given.to_numpy() if hasattr(given, "to_numpy") else given)
     if not rows:
         raise ValueError("the matrix is empty, or is not a list of rows; give a square list of rows")

@@ -5,6 +5,8 @@ goes on with A - f fᵀ. The rows of F come out in falling size, and the singula
 A's eigenvalues. It breaks off early exactly when A is not positive definite, which makes it the cheapest way to
 locate eigenvalues without finding them. It costs d³/6 multiplications.
 
+Proofs: cholesky_step.
+
 >>> factorize([[4.0, 2.0], [2.0, 10.0]])[0]
 [1, 0]
 >>> all_below([[2.0, 1.0], [1.0, 2.0]], 3.1), all_below([[2.0, 1.0], [1.0, 2.0]], 2.9)
@@ -32,7 +34,8 @@ def cholesky(
     left = list(diagonal)
     columns: list[list[Any]] = [[] for _ in left]
     active: Sequence[int] = range(len(left))
-    pivots, factor = [], []
+    pivots: list[int] = []
+    factor: list[list[Any]] = []
     while True:
         active = [i for i in active if left[i] > floors[i]]
         if not active:

@@ -6,6 +6,9 @@ The angle is chosen to make a_pq zero. That moves 2 a_pq² from off the diagonal
 Later rotations refill the entry, but with less each time, and in the end the diagonal holds the eigenvalues and the
 rows of V the eigenvectors. A sweep over all pairs costs 4d³ multiplications, and six to ten sweeps suffice.
 
+Proofs: rotation_orthogonal, rotation_zeroes_entry, rotation_invariants, rotation_progress, jacobi_contraction,
+jacobi_angle_code, jacobi_rotation_code.
+
 >>> a, v = [[2.0, 1.0], [1.0, 2.0]], [[1.0, 0.0], [0.0, 1.0]]
 >>> list(jacobi_rotations(a, v)), a
 ([(1, 0, 1, 1.0)], [[1.0, 0.0], [0.0, 3.0]])

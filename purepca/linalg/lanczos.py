@@ -6,6 +6,8 @@ In the orthonormal basis q₁, q₂, ... the matrix A is tridiagonal, and that i
 multiplications, every one inside a dot product. The largest pairs settle long before, so a search for a few of them
 can stop early.
 
+Proofs: lanczos_tridiagonal, ritz_residual, eigenvalue_count.
+
 >>> values, vectors = lanczos_pairs([[2.0, 1.0], [1.0, 2.0]], 1)
 >>> round(values[0], 12)
 3.0

@@ -6,6 +6,8 @@ Once the rows are orthogonal, FᵀF = Σ f fᵀ is an eigendecomposition: each r
 squared length the eigenvalue. No eigenvectors have to be carried along, and nothing is squared, so a short row keeps
 its digits beside a long one. A sweep over r rows of d entries costs 1.5 r²d multiplications.
 
+Proofs: one_sided_rotation, gram_eigenpairs, one_sided_code.
+
 >>> lengths, rows = singular_pairs([[3.0, 0.0], [4.0, 5.0]])
 >>> [round(length**2, 12) for length in lengths]
 [45.0, 5.0]
@@ -74,7 +76,7 @@ def row_rotations(weights: list[float], rows: Rows) -> Iterator[tuple[int, int, 
 
 
 def _least_gap(lengths: list[float]) -> float:
-    """The smallest relative gap. A rotation's angle is about its cosine over that, and disturbs others in proportion."""
+    """The smallest relative gap. A rotation's angle is about its cosine over that, and so is what it disturbs."""
     ordered = sorted(length for length in lengths if length)
     return min([1 - a / b for a, b in zip(ordered, ordered[1:])], default=1.0) + EPSILON
 

@@ -8,6 +8,8 @@ d² multiplications each. Two things can go wrong, and each has a remedy that ke
 - A negative eigenvalue may be the largest in size. Then iterate with A + ‖A‖ I, which has none.
 - λ₂ / λ₁ may be close to 1. Then square the matrix now and then, so that one step does the work of 2, 4, 8, ...
 
+Proofs: power_step, power_squaring, power_shift, power_step_code.
+
 >>> estimates = power_estimates([[2.0, 1.0], [1.0, 2.0]])
 >>> round([next(estimates) for _ in range(20)][-1].value, 12)
 3.0

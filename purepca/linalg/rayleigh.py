@@ -8,6 +8,8 @@ zigzag, so a finisher takes over: x ← (μI - A)⁻¹ x, for a μ just above ev
 eigenvector the more, the larger its eigenvalue, so it still climbs; unlike Rayleigh quotient iteration, which takes
 μ = ρ, it is never drawn to a lesser eigenvector.
 
+Proofs: rayleigh_gradient, rayleigh_ascent, rayleigh_error_quadratic, residual_bound, rayleigh_step_code.
+
 >>> estimates = rayleigh_estimates([[2.0, 1.0], [1.0, 2.0]])
 >>> round([next(estimates) for _ in range(2)][-1].value, 12)
 3.0

@@ -4,6 +4,8 @@ The values come from the QL iteration with Wilkinson's shift, in O(d²). Each ve
 of T - λI, in O(d). That cannot tell apart eigenvalues that agree to the last digits, so there the QL iteration runs
 again and carries the vectors along, in O(d³).
 
+Proofs: rotation_orthogonal, rotation_invariants.
+
 >>> values, vectors = tridiagonal_pairs([2.0, 2.0], [1.0], 2)
 >>> [round(value, 12) for value in values]
 [3.0, 1.0]

@@ -94,9 +94,13 @@ def generic_start(matrix: Matrix) -> list[float]:
 def identity_error(rows: Matrix, matrix: Optional[Matrix] = None) -> float:
     """An estimate of how far V Vᵀ, or V A Vᵀ, is from the identity, in d² steps instead of d³ (Freivalds' test).
 
-    It is the largest error in the product with one patternless vector, in which errors have no reason to cancel.
+    It is the largest error in the products with a few patternless vectors. Errors may cancel in one by chance, but
+    hardly in all. A small matrix is checked in full.
     """
-    probe = patternless(len(rows))
-    x = [dot(column, probe) for column in zip(*rows)]
-    errors = [abs(a - b) for a, b in zip(times(rows, times(matrix, x) if matrix else x), probe)]
+    size, columns = len(rows), list(zip(*rows))
+    numbers = patternless(5 * size)
+    errors = []
+    for probe in identity(size) if size <= 8 else [numbers[i : i + size] for i in range(0, 5 * size, size)]:
+        x = times(columns, probe)
+        errors += [abs(a - b) for a, b in zip(times(rows, times(matrix, x) if matrix else x), probe)]
     return max(errors) if math.isfinite(sum(errors)) else math.inf

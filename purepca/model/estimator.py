@@ -4,6 +4,7 @@ import sys
 from typing import Any, Optional, TypeVar
 
 from ..linalg.checks import check_choice
+from ..moments.rows import plain_array
 from .storage import OPTIONS
 
 AnyEstimator = TypeVar("AnyEstimator", bound="Estimator")
@@ -13,6 +14,7 @@ def like(X: Any, result: list[Any]) -> Any:
     """A list; or, if X is an array or a data frame, an array from X's own library."""
     if hasattr(X, "to_numpy"):
         X = X[:0].to_numpy()
+    X = plain_array(X)
     return X.__array_namespace__().asarray(result) if hasattr(X, "__array_namespace__") else result
 
 

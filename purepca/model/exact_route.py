@@ -1,7 +1,9 @@
-"""The exact route, for columns that nearly cancel: the cancelling is done in integers, and only then is anything rounded.
+"""The exact route, for columns that nearly cancel: the cancelling is done in integers, before anything is rounded.
 
 Cholesky's factorisation of the exact covariance, with a few hundred bits, gives a factor whose rows fall in size but
 point in well separated directions. Rounding such a factor to floats changes each singular value by a few ε of itself.
+
+Proofs: cholesky_step.
 """
 
 import math
@@ -66,7 +68,7 @@ def exact_factor(
 
 
 def _well_separated(factor: Rows) -> bool:
-    """Whether the rows' directions are far from dependent. Pivoting nearly always sees to that; Kahan's matrix defeats it."""
+    """Whether the rows' directions are far from dependent. Pivoting sees to that, but for the likes of Kahan's matrix."""
     directions = [unit(row) for row in factor]
     return is_positive_definite(plus_diagonal(gram(directions), [-((8 / MAX_GROWTH) ** 2) / len(factor)] * len(factor)))
 

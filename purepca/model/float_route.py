@@ -3,6 +3,8 @@
 The float covariance is C + D E D, with D the columns' deviations and E a few ε. That moves the variance along an axis
 v by about ε ‖D v‖², which is harmless unless the variance is far below ‖D v‖²: unless columns nearly cancel along v.
 Units alone do no harm.
+
+Proofs: graded_error, centred_rows_reflection.
 """
 
 import math
@@ -32,7 +34,9 @@ def looks_collinear(sample: Scatter) -> bool:
     if sample.n < 30 * len(sample.mean):
         return False
     matrix = mirrored([list(row) for row in sample.lower])
-    return not is_positive_definite(plus_diagonal(matrix, [-x / MAX_GROWTH**2 if x else 1 for x in diagonal_of(matrix)]))
+    return not is_positive_definite(
+        plus_diagonal(matrix, [-x / MAX_GROWTH**2 if x else 1 for x in diagonal_of(matrix)])
+    )
 
 
 def _within(spectrum: Spectrum, sizes: Vector, limit: float) -> bool:

@@ -64,18 +64,24 @@ def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, in
     for i, row in incomplete.items():
         rows[i] = [x if x == x else mean for x, mean in zip(row, means)]
 
-    start = solve_table(complete, options)[0]
-    rank = len(stored_attributes(start, n_components, options.center)["components_"])
-    if rank >= start.spectrum.rank:  # a model of full rank would reproduce any filling
-        rank = len(stored_attributes(start, "kaiser", options.center)["components_"])
-    options = Options(rank, options.center, options.scale, options.ddof, "auto")
+    def rank_to_fill_with() -> int:
+        solution = solve_table(complete, options)[0]
+        rank = len(stored_attributes(solution, n_components, options.center)["components_"])
+        if rank < solution.spectrum.rank:
+            return rank
+        return len(stored_attributes(solution, "kaiser", options.center)["components_"])  # all would fit any filling
+
+    rank = rank_to_fill_with()
     for _ in range(MAX_ROUNDS):
-        model = stored_attributes(solve_table(complete, options)[0], rank, options.center)
+        solution = solve_table(complete, Options(rank, options.center, options.scale, options.ddof, "auto"))[0]
+        model = stored_attributes(solution, rank, options.center)
         better = dict(zip(incomplete, filled(list(incomplete.values()), model, rank)))
         spreads = [s * t or 1.0 for s, t in zip(model["scale_"], model["column_deviations_"])]
         change = max((abs(better[i][j] - rows[i][j]) - 8 * EPSILON * abs(rows[i][j])) / spreads[j] for i, j in holes)
         for i, row in better.items():
             rows[i] = row
         if change <= TIE:
-            return complete, len(holes), rank
+            settled, rank = rank, min(rank, rank_to_fill_with())  # a rule may ask for fewer, now that the holes fit
+            if rank == settled:
+                return complete, len(holes), rank
     raise ConvergenceError("Imputation", MAX_ROUNDS, change, "use fewer components, or missing='drop'")

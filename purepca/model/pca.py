@@ -43,6 +43,7 @@ class PCA(Estimator):
 
     _moments: Union[Moments, Summary, None] = None  # what partial_fit adds to
     _streaming = False
+    _fitted_with: dict[str, Any]  # the options as they were then; set_params may have changed them since
 
     def __init__(
         self,
@@ -183,6 +184,7 @@ class PCA(Estimator):
             delattr(self, name)
         for name, value in attributes.items():
             setattr(self, name, value)
+        self._fitted_with = self.get_params()
 
     def __getattr__(self, name: str) -> Any:
         """Reached only for an attribute that is not there, so this is where `partial_fit`'s rows get solved."""

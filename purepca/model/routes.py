@@ -151,7 +151,7 @@ def _summarize(blocks: Iterable[Block], with_ends: bool) -> Optional[Summary]:
 
 
 def solve_table(table: Table, options: Options) -> tuple[Solution, Union[Moments, Summary]]:
-    """Rows that can be read twice may try the float route. A long one-shot stream has one chance, so it goes exactly."""
+    """Rows that can be read twice try the float route. A long one-shot stream has one chance, so it goes exactly."""
     rest = iter(table)
     head: list[Block] = []
     rows = width = 0

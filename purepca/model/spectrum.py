@@ -3,6 +3,8 @@
 Working on F rather than C is what keeps the small variances: nothing is squared, and each row keeps its own scale.
 For speed, the eigenvectors W of F Fᵀ are found first. The rows of W F are then orthogonal already, or so nearly that
 Jacobi's iteration has little left to do but confirm it.
+
+Proofs: gram_eigenpairs.
 """
 
 import math

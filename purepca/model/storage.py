@@ -18,12 +18,18 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def options_of(model: Any) -> dict[str, Any]:
+    """The options that describe a fit: as they were then, but for the two that act only when it is applied."""
+    model.components_  # noqa: B018 - solves the rows that partial_fit has gathered
+    return dict(model._fitted_with, whiten=model.whiten, missing=model.missing)
+
+
 def model_to_json(model: Any) -> str:
     """One field a line. Floats are written in full, so they come back bit for bit."""
     import json
 
     fields = [("format", FORMAT), ("version", VERSION)]
-    fields.append(("options", {name: _plain(getattr(model, name)) for name in OPTIONS}))
+    fields.append(("options", {name: _plain(value) for name, value in options_of(model).items()}))
     fields.append(("feature_names_in", getattr(model, "feature_names_in_", None)))
     fields += [(name, _plain(getattr(model, name + "_"))) for name in _FIELDS]
     _check_fields(dict(fields))

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..linalg.primitives import SAFE, hypot
 from ..linalg.vectors import descending
+from .storage import options_of
 
 _MOST_COMPONENTS, _MOST_LOADINGS, _MOST_COLUMNS, _BAR = 30, 6, 30, 30
 
@@ -30,8 +31,9 @@ def counted(count: float, noun: str) -> str:
 
 def _headline(model: Any) -> str:
     rows = "a matrix of" if model.n_samples_ is None else counted(model.n_samples_, "row") + " ×"
-    scaling = {None: "not scaled", "standard": "standardised", "minmax": "min-max scaled"}[model.scale]
-    steps = ["centred" if model.center else "not centred", scaling] + ["whitened"] * bool(model.whiten)
+    options = options_of(model)
+    scaling = {None: "not scaled", "standard": "standardised", "minmax": "min-max scaled"}[options["scale"]]
+    steps = ["centred" if options["center"] else "not centred", scaling] + ["whitened"] * bool(model.whiten)
     return f"PCA of {rows} {counted(model.n_features_in_, 'column')}: {', '.join(steps)}"
 
 
@@ -95,11 +97,9 @@ def _notes(model: Any) -> list[str]:
             span = f"PC{first + 1} {'and' if last == first + 1 else 'to'} PC{last + 1}"
             notes.append(f"The variances of {span} tie, so their axes are not unique: any rotation of them would do.")
     share = (max(sizes) / hypot(*sizes)) ** 2
-    if model.scale is None and len(sizes) - len(constant) > 1 and share > 0.8:
+    if not options_of(model)["scale"] and len(sizes) - len(constant) > 1 and share > 0.8:
         name = display_names(model)[sizes.index(max(sizes))]
-        notes.append(
-            f"The column {name} dominates, with {share:.1%} of the variance. If units differ, use standard scaling."
-        )
+        notes.append(f"The column {name} dominates, with {share:.1%} of the variance; consider standard scaling.")
     return notes
 
 

@@ -73,14 +73,18 @@ def _chunks(source: Any) -> Iterator[list[Any]]:
         yield chunk
 
 
+def plain_array(X: Any) -> Any:
+    """The array that X stands for, if it is only a stand-in."""
+    return X.__array__() if hasattr(X, "__array__") and not hasattr(X, "tolist") else X
+
+
 def _row_source(X: Any) -> Any:
     if not isinstance(X, list):
         if hasattr(X, "toarray"):
             raise TypeError("a sparse matrix is not supported; make it dense with X.toarray()")
         if hasattr(X, "to_numpy"):
             return X.to_numpy()
-        if hasattr(X, "__array__") and not hasattr(X, "tolist"):
-            return X.__array__()
+        X = plain_array(X)
         try:
             iter(None if isinstance(X, (str, bytes, dict)) else X)  # type: ignore[arg-type]
         except TypeError:
@@ -119,7 +123,7 @@ class Table:
     def __iter__(self) -> Iterator[Block]:
         self.dropped = start = 0
         try:
-            weights = None if self.weights is None else iter(self.weights)
+            weights = None if self.weights is None else iter(plain_array(self.weights))
         except TypeError:
             raise TypeError("sample_weight must be a list with one number for each row") from None
         for chunk in _chunks(self.source):
@@ -169,10 +173,10 @@ class Table:
                     f"the rows are empty: 0 feature(s) (shape=({len(rows)}, 0)) while a minimum of 1 is required."
                 )
             if len(row) != self.width:
-                cause = f"row {start + i} has {len(row)} columns, but row 0 has {self.width}"
+                cause = f"has {len(row)} columns, but row 0 has {self.width}"
                 if self.expected:
-                    cause = f"row {start + i}: X has {len(row)} features, but PCA is expecting {self.width} features as input"
-                raise ValueError(cause + "; give every row the same columns")
+                    cause = f"of X has {len(row)} features, but PCA is expecting {self.width} features as input"
+                raise ValueError(f"row {start + i} {cause}; give every row the same columns")
         return rows
 
     def _numbers(self, row: Sequence[Any], i: int) -> list[float]:

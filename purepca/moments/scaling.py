@@ -3,6 +3,8 @@
     centred: origin = mean        standard: scale = √(Σ (x - origin)² / (n - ddof))
     otherwise 0, or the minimum   minmax:   scale = maximum - minimum
 
+Proofs: minmax_range, standardised_moments, scaling_code.
+
 >>> standardized([1.0, 3.0, 5.0], 1.0, 0.0, 4.0)
 [0.0, 0.5, 1.0]
 """

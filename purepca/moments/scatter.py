@@ -6,6 +6,8 @@ Each block of rows is centred on its own mean, so that an offset or a drift cost
 in pairs. Within a block, centred columns of length 1 have u·v = 1 - ‖u - v‖² / 2, and a distance is the fastest
 accurate loop that Python has. Every entry ends within a few ε of √(S_ii S_jj). It costs n d² / 2 multiplications.
 
+Proofs: distance_identity, moments_merge, scatter_code, merge_code.
+
 >>> block_scatter([(1.0, 3.0), (0.0, 4.0)], [4.0, 4.0]).mean
 [2.0, 2.0]
 """

@@ -5,6 +5,8 @@
 In floats that last subtraction is the classic way to lose every digit. In integers it loses none, and sums about the
 origin have the simplest merge there is: they add, in any order.
 
+Proofs: centring_integer_sums, exact_sums_code.
+
 >>> from .integers import gridded
 >>> sums = sums_of(gridded([(1, 3), (0, 4)], None))
 >>> sums.weight, sums.totals, sums.lower

@@ -1,0 +1,38 @@
+"""`python -m tests.benchmarks [TABLE ...]` prints the measured tables of docs/, and with --write puts them there."""
+
+import argparse
+import re
+import sys
+
+import pytest
+
+from tests.benchmarks import digits, other_hosts, targets
+from tests.datasets import ROOT
+
+parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+parser.add_argument("tables", nargs="*", metavar="TABLE")
+parser.add_argument("--pythons", nargs="+", default=[sys.executable], help="the interpreters for the features table")
+parser.add_argument("--write", action="store_true")
+arguments = parser.parse_args()
+tables = {
+    "fits": targets.fits,
+    "solvers": targets.solvers,
+    "processes": targets.processes,
+    "large-files": targets.large_files,
+    "features": lambda: other_hosts.features(arguments.pythons),
+    "single-file": other_hosts.single_file,
+    "digits": digits.digits,
+}
+if not set(arguments.tables) <= set(tables):
+    parser.error("the tables are " + ", ".join(tables))
+for name in arguments.tables or tables:
+    try:
+        table = tables[name]()
+    except pytest.skip.Exception as absence:
+        print(f"{name} is left out: {absence}\n")
+        continue
+    print(table, end="\n\n", flush=True)
+    if arguments.write:
+        page = ROOT / "docs" / ("accuracy.md" if name == "digits" else "performance.md")
+        place = rf"(?s)(<!-- python -m tests.benchmarks {name} -->\n).*?(<!-- end -->)"
+        page.write_text(re.sub(place, rf"\1\n{table}\n\n\2", page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -1,0 +1,73 @@
+import json
+import pickle
+
+import pytest
+
+from purepca import PCA
+from tests.datasets import CASES, ROOT, correlated, sample
+from tests.oracle import reference
+
+SAVED = (ROOT / "tests/data/model-v1.json").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("case", CASES["tables"], ids=lambda case: case["name"])
+@pytest.mark.parametrize("options", [{}, {"n_components": 1, "whiten": True}, {"center": False, "ddof": 0}], ids=str)
+def test_a_reload_is_bit_identical(case, options):
+    model = PCA(scale=case["scale"], **options).fit(case["rows"])
+    json.loads(model.to_json(), parse_constant=pytest.fail)
+    for loaded in PCA.from_json(model.to_json()), pickle.loads(pickle.dumps(model)):
+        assert loaded.transform(case["rows"]) == model.transform(case["rows"])
+        assert all(getattr(loaded, name) == value for name, value in vars(model).items() if name[0] != "_")
+
+
+def test_version_1_opens():
+    model, rows = PCA.from_json(SAVED), sample("usarrests")
+    truth = reference(rows, scale="standard")
+    z = [(x - origin) / scale for x, origin, scale in zip(rows[0], truth.origins, truth.scales)]
+    expected = [
+        float(abs(sum(a * b for a, b in zip(z, axis))) / v**0.5) for axis, v in zip(truth.axes, truth.variances)
+    ]
+    assert list(map(abs, model.transform(rows)[0])) == pytest.approx(expected[:2], rel=1e-13)
+    assert model.feature_names_in_ == CASES["usarrests"]["columns"] and model.n_samples_ == 50
+
+
+def test_a_cut_file_is_refused():
+    for length in range(0, len(SAVED) - 2, 7):
+        with pytest.raises(ValueError, match="cut short"):
+            PCA.from_json(SAVED[:length])
+
+
+@pytest.mark.parametrize("field", json.loads(SAVED))
+@pytest.mark.parametrize("value", ["x", -1, [-1.0], [[1.0, 2.0]], {}, float("nan"), True, "absent"], ids=str)
+def test_a_damaged_field_is_refused(field, value):
+    saved = {**json.loads(SAVED), field: value}
+    with pytest.raises(ValueError, match="model"):
+        PCA.from_json(json.dumps({name: entry for name, entry in saved.items() if entry != "absent"}))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "upgrade purepca"),
+        ({"components": [[1, 0, 0, 0], [1, 0, 0, 0]]}, "orthonormal"),
+        ({"scale": [1, 1, 0, 1]}, "positive"),
+        ({"standard_deviations": [1, 2]}, "fall"),
+        ({"options": {**json.loads(SAVED)["options"], "scale": "log"}}, "scale"),
+    ],
+)
+def test_an_inconsistent_file_is_refused(change, message):
+    with pytest.raises(ValueError, match=message):
+        PCA.from_json(json.dumps({**json.loads(SAVED), **change}))
+
+
+def test_options_changed_after_the_fit_do_not_misdescribe_it():
+    model = PCA.from_json(SAVED).set_params(n_components=3, scale=None, ddof=0)
+    assert json.loads(model.to_json()) == json.loads(SAVED)
+    assert "standardised" in model.summary()
+
+
+@pytest.mark.parametrize("shape", [(30, 4), (4, 30)])
+@pytest.mark.parametrize("noise", [0.5, 1e-9])
+def test_a_pickle_holds_no_rows(shape, noise):
+    rows = correlated(*shape, noise=noise, factors=2)
+    assert pickle.dumps(rows[1][1])[2:-1] not in pickle.dumps(PCA(1).fit(rows))

@@ -1,0 +1,124 @@
+import functools
+import operator
+import pickle
+import random
+import tracemalloc
+from fractions import Fraction
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purepca import PCA, Moments
+from purepca.model import pca, routes
+from purepca.moments.integers import gridded
+from purepca.moments.sums import add_sums, sums_of
+from tests.datasets import correlated, hard_tables
+from tests.oracle import correct_digits, reference
+
+HARD = hard_tables(seed=1)
+cells = st.floats(-1e9, 1e9).map(lambda x: round(x, 12)) | st.integers(-5, 5)
+
+
+@given(st.lists(st.tuples(cells, cells, cells, st.floats(1e-3, 1e3)), min_size=2, max_size=9))
+def test_sums_are_exact(rows):
+    parts = [list(zip(*part)) for part in (rows[:1], rows[1:])]
+    sums = add_sums(*[sums_of(gridded(columns[:3], columns[3])) for columns in parts])
+    for i, row in enumerate(sums.lower):
+        for j, product in enumerate(row):
+            unit = Fraction(2) ** (sums.grids[i] + sums.grids[j] + sums.weight_grid)
+            assert product * unit == sum(Fraction(r[i]) * Fraction(r[j]) * Fraction(r[3]) for r in rows)
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_every_way_of_streaming_gives_twelve_digits(name, monkeypatch):
+    monkeypatch.setattr(routes, "BUFFER_CELLS", 0)
+    rows, half = HARD[name], len(HARD[name]) // 2
+    one_by_one = PCA()
+    for row in rows:
+        one_by_one.partial_fit([row])
+    parts = [pickle.loads(pickle.dumps(Moments(rows[i : i + 11]))) for i in range(0, len(rows), 11)]
+    random.Random(0).shuffle(parts)
+    models = [
+        one_by_one,
+        PCA().fit(iter(rows)),
+        PCA().fit_moments(functools.reduce(operator.add, parts)),
+        PCA().fit(rows[:half]).partial_fit(rows[half:]),
+        pickle.loads(pickle.dumps(PCA().partial_fit(rows[:2]))).partial_fit(rows[2:]),
+    ]
+    truth = reference(rows)
+    for model in models:
+        assert correct_digits(model, truth) >= 12 and model.n_samples_ == len(rows)
+
+
+def test_weights_and_ends_merge():
+    rows = correlated(2400, 3)
+    weights = [1.0] * 700 + [0.1 + i % 5 for i in range(1000)] + [1.0] * 700
+    model = PCA(scale="minmax").fit(rows[:700]).partial_fit(rows[700:1700], sample_weight=weights[700:1700])
+    assert correct_digits(model.partial_fit(rows[1700:]), reference(rows, scale="minmax", weights=weights)) >= 12
+
+
+def test_ends_that_were_never_noted_are_not_made_up():
+    rows = correlated(40, 3)
+    model = PCA().fit(rows[:20]).set_params(scale="minmax").partial_fit(rows[20:])
+    with pytest.raises(ValueError, match="minmax"):
+        model.summary()
+
+
+def test_nothing_is_solved_until_asked_for(monkeypatch):
+    calls = []
+    monkeypatch.setattr(pca, "solve_moments", lambda *given: calls.append(1) or routes.solve_moments(*given))
+    model = PCA().partial_fit([[1, 2]]).partial_fit([[3, 2]])
+    assert not calls
+    assert model.explained_variance_ == pytest.approx([2, 0]) and model.mean_ == [2, 2] and len(calls) == 1
+    assert model.partial_fit([[5, 2]]).explained_variance_ == pytest.approx([4, 0])
+
+
+@pytest.mark.parametrize("batch", [[[1, 2, 3]], [[1, 2]] * 1500 + [[1, None]], [[1, "x"]]])
+def test_a_bad_batch_changes_nothing(batch):
+    model = PCA().partial_fit([[1, 2], [3, 2]])
+    with pytest.raises(ValueError, match="row"):
+        model.partial_fit(batch)
+    assert model.n_samples_ == 2 and model.explained_variance_ == pytest.approx([2, 0])
+
+
+def test_too_few_rows_so_far():
+    model = PCA().partial_fit([[1, 2]])
+    with pytest.raises(ValueError, match="at least 2 rows"):
+        model.transform([[1, 2]])
+    assert model.partial_fit([[3, 2]]).rank_ == 1
+
+
+def test_adding_changes_neither_side_and_checks_the_columns():
+    a, b = Moments([[1, 2]]), Moments([[3, 5], [None, 1]], missing="drop")
+    model = PCA().fit_moments(a + b)
+    assert model.partial_fit([[0, 0]]).n_dropped_rows_ == 1 and (a.n_samples, b.n_samples) == (1, 1)
+    with pytest.raises(ValueError, match="2 and 3 columns"):
+        a + Moments([[1, 2, 3]])
+    with pytest.raises(ValueError, match="same order"):
+        Moments(pd.DataFrame({"a": [1], "b": [2]})) + Moments(pd.DataFrame({"b": [1], "a": [2]}))
+
+
+def test_batches_are_matched_by_name():
+    model = PCA().partial_fit(pd.DataFrame({"a": [1], "b": [2]})).partial_fit(pd.DataFrame({"B": [4], "a": [3]}))
+    assert model.mean_ == [2, 3]
+
+
+def test_memory_does_not_grow_with_the_rows(monkeypatch):
+    monkeypatch.setattr(routes, "BUFFER_CELLS", 5000)
+
+    def peak(n):
+        tracemalloc.start()
+        PCA().fit([i % 7 / 3, i % 11 / 7] for i in range(n))
+        try:
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(30_000) < 1.2 * peak(6_000)
+
+
+def test_an_endless_stream_of_wide_rows_is_refused():
+    with pytest.raises(ValueError, match="too large"):
+        PCA().fit(iter(lambda row=(1.0,) * 2600: row, None))
