@@ -243,7 +243,7 @@ def sine(spectrum: Spectrum, component: Sequence[float], own: range) -> Fraction
 
 
 def conclude(data: Data, spectrum: Spectrum, nulls: Integers, options: Any, model: Any, digits: int) -> Certificate:
-    """Proofs: null_vectors."""
+    """Proofs: null_vectors, digits_throughout."""
     bits, vectors, _, values, error, groups = spectrum
     places = {max((i for i, x in enumerate(v) if x), default=-1) for v in nulls} - {-1}
     require(len(places) == len(nulls), "the witness's null vectors are not independent")
