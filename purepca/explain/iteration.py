@@ -16,6 +16,10 @@ _DEFLATION = (
     "Deflation removes each pair once it is found: a reflection takes its vector onto a coordinate axis, which is "
     "then dropped. What is left is one row and column smaller, and has all the other eigenvalues."
 )
+_UNLIKE = (
+    "Two things can part the rates. A run may end before its rate has settled. Or rounding leaves an eigenvalue just "
+    "below 0, and the solver plays safe by iterating with C + ‖C‖ I, whose eigenvalues are closer in ratio."
+)
 _DEFLATION_PROOFS = ["householder_reflection", "householder_deflation"]
 
 
@@ -24,9 +28,8 @@ def _error(x: float) -> str:
 
 
 def _falling_bar(x: float, start: float) -> str:
-    """Half a block for each of the sixteen powers of ten that are still to go."""
-    halves = max(0, round(16 + math.log10(x) - math.log10(start))) if x and start else 0
-    return "█" * (halves // 2) + "▌" * (halves % 2)
+    """One block for each of the sixteen powers of ten that are still to go."""
+    return "█" * round(16 + math.log10(x) - math.log10(start)) if x and start else ""
 
 
 def _some(shown: int, count: int, noun: str) -> str:
@@ -48,16 +51,15 @@ def _agreement(study: Study, values: Vector) -> list[Part]:
 
 
 def _rotation_table(study: Study, run: JacobiRun) -> Grid:
-    names = [str(i + 1) if run.is_factored else shortened(name, 12) for i, name in enumerate(study.names)]
-    start = run.norms[0]
-    cells = [["Step", "Pivot p", "q", "c_pq", "Angle θ", "Off-diag.", ""]]
-    cells.append(["0", "", "", "", "", _error(start), _falling_bar(start, start)])
+    axes, start = study.axis_numbers, run.norms[0]
+    cells = [["Step", "Pivot p, q", "c_pq", "Angle θ", "Off-diagonal", ""]]
+    cells.append(["0", "", "", "", _error(start), _falling_bar(start, start)])
     for step in thinned(run.rotations, _MOST_STEPS, head=4):
         pivot, angle = number(run.pivots[step.number - 1], 2), number(math.degrees(step.angle), 2) + "°"
         left = [_error(step.off_norm), _falling_bar(step.off_norm, start)]
-        cells.append([str(step.number), names[step.p], names[step.q], pivot, angle] + left)
+        cells.append([str(step.number), f"{axes[step.p]}, {axes[step.q]}", pivot, angle] + left)
     rotations = _some(len(cells) - 2, len(run.rotations), "rotation")
-    return Grid(f"{rotations}, in {counted(run.rotations[-1].sweep, 'sweep')}; the bar's scale is logarithmic", cells)
+    return Grid(f"{rotations}, in {counted(run.rotations[-1].sweep, 'sweep')}; logarithmic bars", cells)
 
 
 def jacobi_stage(study: Study) -> Stage:
@@ -77,6 +79,9 @@ def jacobi_stage(study: Study) -> Stage:
         proofs += ["one_sided_rotation", "gram_eigenpairs"]
     if run.rotations:
         parts.append([_rotation_table(study, run)])
+        if not run.is_factored:
+            p, q = (shortened(study.names[i], 30) for i in (run.rotations[0].p, run.rotations[0].q))
+            parts.append(f"Each sweep takes the largest pivots first, so it began with the columns {p} and {q}.")
     else:
         parts.append("Here there is nothing to rotate: C is diagonal already, so the columns are the components.")
     values = diagonal_of(run.rotations[-1].matrix if run.rotations else run.start)
@@ -95,11 +100,12 @@ def _deflations(study: Study, found: list[list[Estimate]], with_rates: bool) -> 
     for climb in thinned(found, _MOST_PAIRS, head=8):
         last, rate = climb[-1], measured_rate(climb)
         size = len(study.covariance) - last.component
-        rates = ["" if rate is None else f"{rate:.4f}", f"{predicted_rate(last.value, study.eigenvalues):.4f}"]
+        rates = ["", ""] if rate is None else [f"{rate:.4f}", f"{predicted_rate(last.value, study.eigenvalues):.4f}"]
         row = [str(last.component + 1), f"{size} × {size}", str(last.number), number(last.value, 5)]
         cells.append(row + rates * with_rates)
-    table = Grid(f"{_some(len(cells) - 1, len(found), 'pair')}, each followed by a deflation", cells)
-    return [_DEFLATION, [table], *_agreement(study, [climb[-1].value for climb in found])]
+    table = Grid(f"{_some(len(cells) - 1, len(found), 'pair')}, with a deflation after each", cells)
+    unlike = with_rates and any(row[-2] and abs(float(row[-2]) - float(row[-1])) > 0.02 for row in cells[1:])
+    return [_DEFLATION, [table], *[_UNLIKE] * unlike, *_agreement(study, [climb[-1].value for climb in found])]
 
 
 def _found(study: Study) -> list[list[Estimate]]:
@@ -144,12 +150,13 @@ def rayleigh_stage(study: Study) -> Stage:
         Formula("x ← x cos θ + u sin θ        u = (C x − ρ x) / ‖C x − ρ x‖"),
         [_first_climb(climb, ["Gain in ρ", "Move"], extras)],
     ]
+    proofs = ["rayleigh_gradient", "rayleigh_ascent", "rayleigh_error_quadratic"] + _DEFLATION_PROOFS
     if len(climb) - 1 > uphill:
+        proofs.insert(2, "inverse_step_ascent")
         parts.append(
             f"Gradient steps zigzag along a ridge, so after {uphill} of them a finisher takes over: x ← (μI − C)⁻¹ x, "
             "with μ just above λ₁. It climbs too."
         )
-    proofs = ["rayleigh_gradient", "rayleigh_ascent", "rayleigh_error_quadratic"] + _DEFLATION_PROOFS
     return Stage("Rayleigh ascent", parts + _deflations(study, found, False), proofs)
 
 

@@ -1,8 +1,10 @@
 """The lesson, stage by stage: what is done, its formula, what it gives on this data, and the proofs behind it."""
 
 import math
+from itertools import product
+from typing import Any
 
-from ..linalg.primitives import hypot
+from ..linalg.primitives import TINY, hypot
 from ..linalg.shapes import Matrix
 from ..linalg.vectors import diagonal_of, times
 from ..model.summary import counted
@@ -25,7 +27,7 @@ def _cell(x: float) -> str:
 
 def _by_column(study: Study, caption: str, lines: dict[str, list[str]]) -> list[Grid]:
     """A table of the shown columns, from lines that have a cell for every column."""
-    cells = [[""] + [shortened(study.names[i], 13) for i in study.shown]]
+    cells = [[""] + [shortened(study.names[i], 18) for i in study.shown]]
     cells += [[label] + [line[study.watched[i]] for i in study.shown] for label, line in lines.items()]
     return [narrowed(Grid(caption, cells))]
 
@@ -48,7 +50,7 @@ def _data(study: Study) -> Stage:
     if model.n_imputed_cells_:
         text += f" The fit filled in {counted(model.n_imputed_cells_, 'missing value')}, as shown here."
     lines = {f"row {i + 1}": list(map(_cell, row)) for i, row in enumerate(study.first_rows)}
-    return Stage("The data", [text, _by_column(study, "The table's corner", lines)], [])
+    return Stage("The data", [text, _by_column(study, "The first rows that were fitted", lines)], [])
 
 
 def _centring(study: Study) -> Stage:
@@ -70,7 +72,8 @@ def _divisor(study: Study) -> str:
 
 
 def _scaling(study: Study) -> Stage:
-    model, sizes = study.model, study.handy.column_deviations_
+    model: Any = study.model
+    sizes = study.handy.column_deviations_
     x = "(x − x̄)" if model.center else "(x − min)" if model.scale == "minmax" else "x"
     if model.scale == "standard":
         size = "standard deviation" if model.center else "root mean square"
@@ -81,16 +84,19 @@ def _scaling(study: Study) -> Stage:
         formula, proof = f"z = {x} / s        s = max − min", "minmax_range"
     else:
         widest = max(study.watched, key=lambda j: sizes[j])
+        name, share = shortened(study.names[study.watched.index(widest)], 40), (sizes[widest] / hypot(*sizes)) ** 2
         text = (
             "The columns are not scaled, so one in large units counts for more. The widest here, "
-            f"{shortened(study.names[study.watched.index(widest)], 40)}, has {(sizes[widest] / hypot(*sizes)) ** 2:.1%} "
-            "of all the variance."
+            f"{name}, has {share:.1%} of all the variance."
         )
         formula, proof = f"z = {x.strip('()')}", "mistake_must_standardise"
-    if not all(sizes):
-        text += f" {counted(sizes.count(0), 'column')} with no spread will add nothing."
+    constant = model.column_deviations_.count(0)
+    if constant:
+        text += f" {counted(constant, 'column')} with no spread will add nothing."
     if study.unit != 1:
         text += f" From here on z is shown in units of {study.unit:g}, to keep its squares in range."
+    if any(size and sizes[j] ** 2 < TINY for j, size in enumerate(model.column_deviations_)):
+        text += " Some columns are so small beside others that their squares will show as 0; the fit does keep them."
     lines = {"s": list(map(_cell, model.scale_))} if model.scale else {}
     style = style_for(sizes[study.watched[i]] for i in study.shown)
     lines.update({f"z, row {i + 1}": list(map(style, z)) for i, z in enumerate(_first_analysed(study))})
@@ -101,9 +107,9 @@ def _corner(study: Study, caption: str, size: int, label_width: int) -> Grid:
     """The covariance of the first few shown columns, which the headings number."""
     shown = study.shown[:size]
     style = style_for(study.covariance[i][i] for i in shown)
-    cells = [[""] + [str(study.watched[j] + 1) for j in shown]]
+    cells = [[""] + [study.numbers[j] for j in shown]]
     for i in shown:
-        label = f"{study.watched[i] + 1} {shortened(study.names[i], label_width)}"
+        label = f"{study.numbers[i]} {shortened(study.names[i], label_width)}"
         cells.append([label] + [style(study.covariance[i][j]) for j in shown])
     return Grid(caption, cells)
 
@@ -112,8 +118,8 @@ def _covariance(study: Study) -> Stage:
     d = study.model.n_features_in_
     parts: list[Part] = [
         "The diagonal of C holds each column's variance, and the rest shows how pairs of columns move together. The "
-        "variance along any unit vector u is uᵀC u. That is largest when u is an eigenvector, C u = λ u, and then it "
-        "equals λ. So the best axes are the eigenvectors of C, and finding them is all that is left to do.",
+        "variance along any unit vector u is uᵀC u. Where that is largest, u is an eigenvector, C u = λ u, and the "
+        "variance is λ. So the best axes are the eigenvectors of C, and finding them is all that is left to do.",
         Formula(f"C = Σ z zᵀ / {_divisor(study)}"),
         [narrowed(_corner(study, f"C, {d} × {d}" + " (a corner)" * (d > MOST_SHOWN), MOST_SHOWN, 18))],
     ]
@@ -192,8 +198,8 @@ def _diagonal(study: Study, size: int) -> Grid:
 
 
 def _before_and_after(study: Study) -> Stage:
-    for size in range(MOST_SHOWN, 1, -1):
-        grids = [_corner(study, "Before: the columns", size, 10), _diagonal(study, size)]
+    for size, label_width in product(range(MOST_SHOWN, 1, -1), (18, 11)):
+        grids = [_corner(study, "Before: the columns", size, label_width), _diagonal(study, size)]
         if sum(map(width_of, grids)) <= WIDTH - 7:
             break
     text = (
@@ -201,6 +207,8 @@ def _before_and_after(study: Study) -> Stage:
         "axes all the variance stands on the diagonal, largest first, and no two scores are correlated. A dot is "
         f"less than {_NEGLIGIBLE:g} of λ₁."
     )
+    if size < study.model.n_features_in_:
+        text += " There is room only for a corner."
     formula = Formula("V C Vᵀ = diag(λ₁, …, λₖ)")
     return Stage("Before and after", [text, formula, grids], ["change_of_basis", "diagonalisation"])
 

@@ -50,6 +50,8 @@ class Study:
         self.is_whole = len(self.watched) == model.n_features_in_
         names = display_names(model)
         self.names = [names[j] for j in self.watched]
+        first = hasattr(model, "feature_names_in_")  # columns with no names are x0, x1, ..., so they count from 0
+        self.numbers = [str(j + first) for j in self.watched]
         self.is_weighted = sample_weight is not None
         self.rows = checked_rows(model, rows)[0]
         self._table = self._fitted_table(sample_weight)
@@ -118,13 +120,19 @@ class Study:
     def jacobi(self) -> JacobiRun:
         return jacobi_run(self.covariance)
 
+    @property
+    def axis_numbers(self) -> list[str]:
+        """The numbers of what Jacobi's iteration turns: the watched columns, or the rows of their factor."""
+        return [str(i + 1) for i in range(len(self.watched))] if self.jacobi.is_factored else self.numbers
+
     @cached_property
     def eigenvalues(self) -> list[float]:
-        """Of the watched covariance, largest first."""
-        return eigenpairs(self.covariance, solver="jacobi")[0]
+        """Of the watched covariance, largest first. Past the fit's rank there is only rounding error, so they are 0."""
+        values = eigenpairs(self.covariance, solver="jacobi")[0]
+        return [value if i < self.model.rank_ else 0.0 for i, value in enumerate(values)]
 
     @cached_property
     def shown(self) -> list[int]:
         """The few watched columns that tables have room for, by their place in `watched`; constant ones last."""
-        places = sorted(range(len(self.watched)), key=lambda i: not self.handy.column_deviations_[self.watched[i]])
+        places = sorted(range(len(self.watched)), key=lambda i: not self.covariance[i][i])
         return sorted(places[:MOST_SHOWN])

@@ -68,8 +68,8 @@ def gradient_steps(size: int) -> int:
 
 def predicted_rate(value: float, eigenvalues: Vector) -> float:
     """λ₂ / λ₁ for the pair with this value. One that ties with it is as good an answer, so it is passed over."""
-    below = [other for other in eigenvalues if other < value * (1 - TIE)]
-    return max(below[0], 0.0) / value if below and value > 0 else 0.0
+    first = min(eigenvalues, key=lambda other: abs(other - value))
+    return max([other / first for other in eigenvalues if 0 < other < first * (1 - TIE)], default=0.0)
 
 
 def measured_rate(climb: Sequence[Estimate]) -> Optional[float]:
@@ -82,12 +82,12 @@ def measured_rate(climb: Sequence[Estimate]) -> Optional[float]:
 
 
 def thinned(items: Sequence[Item], most: int, head: int = 1) -> list[Item]:
-    """The first `head` items, and others evenly spaced up to the last.
+    """The first `head` items, and others evenly spaced up to the last; or all, if that is only a few more.
 
     >>> thinned(range(100), 6, head=3)
     [0, 1, 2, 34, 66, 99]
     """
-    if len(items) <= most:
+    if len(items) <= most + 3:
         return list(items)
     gaps = most - head
     return list(items[:head]) + [items[head - 1 + (len(items) - head) * (i + 1) // gaps] for i in range(gaps)]

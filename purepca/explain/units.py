@@ -11,10 +11,10 @@ MAX_CELLS = 50_000_000
 
 
 def in_handy_units(model: PCA) -> tuple[Any, float]:
-    """The same fit with the analysed data divided by a power of ten, and that power: 1, unless the units are extreme."""
+    """The same fit with the analysed data divided by a power of ten, and that power: 1, but for extreme units."""
     if not isinstance(model, PCA):
         raise TypeError(f"the model must be a fitted purepca.PCA, not a {type(model).__name__}")
-    exponent = round(math.log10(model.standard_deviations_[0] or 1.0))
+    exponent = math.floor(math.log10(model.standard_deviations_[0] or 1.0))
     if abs(exponent) < 10:
         return model, 1.0
     unit = float(f"1e{max(exponent, -307)}")

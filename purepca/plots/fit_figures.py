@@ -53,7 +53,10 @@ def loadings(model: PCA) -> Figure:
         "x": [f"PC{i + 1}" for i in range(count)],
         "y": categories(names[j] for j in shown),
         "z": [rounded(colours[j], 3) for j in shown],
-        "text": [[f"{x:.2f}" if model.scale == "standard" else number(x, 2) for x in values[j]] for j in shown],
+        "text": [
+            [f"{round(x, 2) + 0.0:.2f}" if model.scale == "standard" else number(x, 2) for x in values[j]]
+            for j in shown
+        ],
         "texttemplate": "%{text}" * is_written,
         "hovertemplate": "%{y}, %{x}<br>loading %{text}<br>correlation %{z}",
         "colorscale": DIVERGING,

@@ -9,18 +9,8 @@ from plotly.offline import get_plotlyjs
 
 from ..explain.parts import Formula, Grid, Part
 
-# Nothing may be fetched or sent, whatever the data holds. The buttons are listed because plotly's own include an upload.
+# Whatever the data holds, nothing may be fetched or sent.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
-_DRAW = """
-for (const source of document.querySelectorAll("figure script")) {
-  const figure = JSON.parse(source.textContent);
-  delete figure.layout.height;
-  const buttons = [["toImage", "zoom2d", "pan2d", "resetScale2d"]];
-  Plotly.newPlot(source.previousElementSibling, {
-    ...figure, config: {responsive: true, displaylogo: false, modeBarButtons: buttons},
-  });
-}
-"""
 
 
 def _subscripted(text: str) -> str:
@@ -58,7 +48,7 @@ def figure_html(name: str, figure: Figure, caption: str) -> str:
 
 
 def page(title: str, lead: str, blocks: list[str]) -> str:
-    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    style, script = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
     return "\n".join(
         [
             '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
@@ -67,6 +57,6 @@ def page(title: str, lead: str, blocks: list[str]) -> str:
             f'<title>{escape(title)}</title><link rel="icon" href="data:,"><style>\n{style}</style></head><body>',
             f'<h1>{escape(title)}</h1><p class="lead">{escape(lead)}</p>',
             *blocks,
-            f"<script>{get_plotlyjs()}</script><script>{_DRAW}</script></body></html>\n",
+            f"<script>{get_plotlyjs()}</script><script>\n{script}</script></body></html>\n",
         ]
     )

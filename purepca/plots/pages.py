@@ -20,10 +20,8 @@ _SCREE = "Bars show each component's share of all the variance, and the line the
 def _scores(points: Points) -> str:
     caption = "Each row on the first two components." if points.rank > 1 else "Each row's score on the one component."
     caption += " Point at a row for its name, and drag to zoom."
-    if points.note:
-        caption += (
-            " Outliers are drawn hollow. They are not thinned like the rest, so they look more common than they are."
-        )
+    if points.note and points.limits:
+        caption += " Outliers are hollow. They are not thinned like the rest, so they look more common than they are."
     return figure_html("scores", scores_of(points), caption)
 
 
@@ -31,7 +29,8 @@ def _solver_figures(study: Study) -> list[str]:
     run = study.jacobi
     drained = (
         "Jacobi's iteration. Press Play, or drag the slider. Each rotation mixes two rows and the same two columns, "
-        "and empties the ringed entries. Colour is on a logarithmic scale. What stays on the diagonal is the eigenvalues."
+        "and empties the ringed entries. Blue is positive and orange negative, on a logarithmic scale. What stays on "
+        "the diagonal is the eigenvalues."
     )
     if not all(rotation.matrix for rotation in run.rotations):
         drained += " The further the run goes, the more rotations the slider skips."
@@ -51,7 +50,7 @@ def lesson_page(model: PCA, rows: Any, title: str = "PCA, step by step", sample_
     """The terminal's lesson, with figures that move, as one HTML page that works offline."""
     study = Study(model, rows, sample_weight)
     figures = {"iteration": _solver_figures(study), "choice": [figure_html("scree", scree(model), _SCREE)]}
-    figures["projection"] = [_scores(Points(model, study.rows))]
+    figures["projection"] = [_scores(Points(model, study.rows, judged=False))]
     if len(study.watched) > 1:
         caption = (
             "What the solver looks for, in the plane of two columns. As the line turns, the variance of the blue feet "
@@ -95,7 +94,7 @@ def report_page(
     blocks += [heading("Variance"), figure_html("scree", scree(model), _SCREE), heading("Scores"), _scores(points)]
     if points.rank > 1:
         caption = (
-            "An arrow's coordinates are its column's correlations with the two components, and the circle is a "
+            "An arrow shows its column's correlations with the two components, on a scale where the circle is a "
             "correlation of 1. Rows that lie far along an arrow tend to be high in that column, and columns whose "
             "long arrows point the same way are correlated."
         )
@@ -108,8 +107,9 @@ def report_page(
     blocks += [heading("Outliers"), *_outlier_section(points)]
     if certificate is not None:
         caption = (
-            f"The certificate proves, from the data and in exact arithmetic, at least "
-            f"{counted(min(certificate.correct_digits), 'correct digit')} in every variance. The dashed line is 12."
+            "The certificate proves, from the data and in exact arithmetic, at least "
+            f"{counted(min(certificate.correct_digits[: points.rank]), 'correct digit')} in every variance"
+            f"{' that is not null' * (points.rank < model.n_components_)}. The dashed line marks 12 digits."
         )
         blocks += [heading("Proven digits"), figure_html("digits", proven_digits(certificate), caption)]
     return page(title, _headline(model) + ".", blocks)

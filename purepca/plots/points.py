@@ -34,7 +34,7 @@ def top(sizes: Vector, count: int) -> list[int]:
 
 
 def sample_with(places: Sequence[int], count: int, special: Iterable[int]) -> list[int]:
-    """The special places and a repeatable sample. It is random since every n-th row could fall in step with the data."""
+    """The special places and a repeatable sample. Every n-th row instead could fall in step with the data."""
     return sorted({*special, *random.Random(0).sample(places, min(count, len(places)))})
 
 
@@ -46,16 +46,16 @@ def _squared_residual(z: Vector, t: Vector, by_column: Sequence[Vector]) -> floa
     return hypot(*[x - dot(entries, t) for x, entries in zip(z, by_column)]) ** 2
 
 
-def _measured(model: Any, rows: Any) -> list[Point]:
-    """Every row but those that a fit drops."""
-    axes = model.components_[: model.rank_]
+def _measured(model: Any, rows: Any, count: int) -> list[Point]:
+    """Every row but those that a fit drops, against the first `count` components."""
+    axes, has_residual = model.components_[:count], model.residual_deviation_ and count == model.n_components_
     by_column, deviations = list(zip(*axes)), model.standard_deviations_
     points = []
     for i, z in enumerate(z for block in analysed_blocks(model, rows) for z in block):
         t = times(axes, z)
         if not math.isnan(t[0]):
             distance = hypot(*[score / deviation for score, deviation in zip(t, deviations) if deviation])
-            q = _squared_residual(z, t, by_column) if model.residual_deviation_ else 0.0
+            q = _squared_residual(z, t, by_column) if has_residual else 0.0
             points.append(Point(i, t[0], t[1] if len(t) > 1 else 0.0, distance * distance, q))
     return points
 
@@ -72,24 +72,27 @@ def _labels(what: str, labels: Any, count: int) -> Optional[list[str]]:
 
 
 class Points:
-    """A fit's rows, measured and thinned. `model` and all distances are in units of `unit`."""
+    """A fit's rows, measured and thinned. `model` and all distances are in units of `unit`.
 
-    def __init__(self, model: PCA, rows: Any, groups: Any = None, names: Any = None) -> None:
+    Without `judged` only the first two scores are computed, and the farthest rows in their plane are kept.
+    """
+
+    def __init__(self, model: PCA, rows: Any, groups: Any = None, names: Any = None, judged: bool = True) -> None:
         self.model, self.unit = in_handy_units(model)
         rows, count = checked_rows(model, rows)
         self.rank = min(model.n_components_, model.rank_)
-        if count * model.n_features_in_ * self.rank > MAX_WORK:
+        if judged and count * model.n_features_in_ * self.rank > MAX_WORK:
             raise ValueError(
                 f"{self.rank} components of {count:,} rows and {model.n_features_in_:,} columns are too many to draw: "
                 f"the limit on their product is {MAX_WORK:.0e}. Keep fewer components, or fit a sample of the rows"
             )
         self.groups, self.names = _labels("groups", groups, count), _labels("names", names, count)
-        self.all = _measured(self.model, rows)
+        self.all = _measured(self.model, rows, self.rank if judged else min(self.rank, 2))
         if not self.all:
             raise ValueError("there are no complete rows to draw; give the rows that the model was fitted on")
         self.limits: Optional[Limits] = None
         try:
-            self.limits = control_limits(self.model, LEVEL, fitted_rows=True)
+            self.limits = control_limits(self.model, LEVEL, fitted_rows=True) if judged else None
         except ValueError as error:
             self.why_no_limits = str(error)
         self.outliers = sorted((point for point in self.all if self.excess(point) > 1), key=self.excess, reverse=True)
@@ -98,7 +101,7 @@ class Points:
 
     def excess(self, point: Point) -> float:
         """How many times a limit the row reaches."""
-        return max(point.t2 / self.limits.t2, point.q / self.limits.q) if self.limits else 0.0
+        return max(point.t2 / self.limits.t2, point.q and point.q / self.limits.q) if self.limits else 0.0
 
     def name(self, point: Point) -> str:
         return self.names[point.row] if self.names else f"row {point.row + 1}"

@@ -15,14 +15,21 @@ from .style import BLUE, GREY, INK, MUTED, ORANGE, PALETTE, Spec, figure, line, 
 
 Place = Callable[[Point], tuple[float, float]]
 _MOST_ARROWS = 14
+_HOLLOW = 100  # plotly's number for an open circle
 
 
 def _markers(points: Points, some: Sequence[Point], place: Place, colour: Any, name: str = "") -> Spec:
     """In a thinned figure outliers are drawn hollow, since they stand for one row and the others for many."""
     groups, is_crowded = points.groups, len(points.drawn) > 1000
     marker = {"color": colour, "size": 4.5 if is_crowded else 7, "opacity": 0.6 if is_crowded else 0.8}
-    if points.note:
-        marker["symbol"] = [100 * (points.excess(point) > 1) for point in some]
+    if points.note and points.outliers:
+        some = sorted(some, key=points.excess)  # the legend copies the first, and the last are drawn on top
+        beyond = [points.excess(point) > 1 for point in some]
+        marker.update(symbol=[_HOLLOW * flag for flag in beyond], opacity=0.8, size=5)
+    if callable(colour):
+        marker.update(
+            color=list(map(colour, some)), colorscale="Viridis", colorbar={"thickness": 10, "outlinewidth": 0}
+        )
     hover = [plain(points.name(point)) + (f"<br>{plain(groups[point.row])}" if groups else "") for point in some]
     x, y = zip(*map(place, some)) if some else ((), ())
     return {
@@ -38,12 +45,11 @@ def _markers(points: Points, some: Sequence[Point], place: Place, colour: Any, n
     }
 
 
-def _as_numbers(labels: Sequence[str]) -> list[float]:
+def _are_numbers(labels: Sequence[str]) -> bool:
     try:
-        numbers = list(map(float, labels))
+        return all(math.isfinite(float(label)) for label in labels)
     except ValueError:
-        return []
-    return numbers if all(map(math.isfinite, numbers)) else []
+        return False
 
 
 def _coloured(points: Points, place: Place) -> list[Spec]:
@@ -53,11 +59,8 @@ def _coloured(points: Points, place: Place) -> list[Spec]:
         return [_markers(points, drawn, place, BLUE)]
     named = list(counts)
     if len(named) > MOST_GROUPS:
-        numbers = _as_numbers([groups[point.row] for point in drawn])
-        if numbers:
-            trace = _markers(points, drawn, place, numbers)
-            trace["marker"].update(colorscale="Viridis", colorbar={"thickness": 10, "outlinewidth": 0})
-            return [trace]
+        if _are_numbers(named):
+            return [_markers(points, drawn, place, lambda point: float(groups[point.row]))]
         named = [group for group, count in counts.most_common(MOST_GROUPS - 1) if count > 1]
     members: dict[str, list[Point]] = {group: [] for group in named}
     others: list[Point] = []
@@ -111,9 +114,14 @@ def _arrows(tips: list[tuple[float, float, str]], reach: float) -> tuple[list[Sp
             head = {"symbol": "arrow", "angleref": "previous", "size": [0, 9], "color": INK, "opacity": 1}
             data.append(line([0, x], [0, y], INK, 1.2, mode="lines+markers", marker=head))
             data.append(line([x, side * reach], [y, height], MUTED, 0.7, "dot"))
-            label = {"text": plain(name, 18), "x": side * reach, "y": height, "showarrow": False, "font": {"size": 11}}
+            label = {"text": plain(name, 20), "x": side * reach, "y": height, "showarrow": False}
             annotations.append(
-                {**label, "xanchor": "right" if side > 0 else "left", "bgcolor": "white", "borderpad": 0}
+                {
+                    **label,
+                    "xanchor": "right" if side > 0 else "left",
+                    "bgcolor": "rgba(255,255,255,0.88)",
+                    "borderpad": 0,
+                }
             )
     return data, annotations
 
@@ -138,11 +146,19 @@ def biplot_of(points: Points) -> Figure:
         "shapes": [{**circle, "line": {"color": GREY, "width": 1}}],
         "annotations": annotations,
         "showlegend": False,
-        "height": 620,
+        "height": 560,
         "meta": "square",
     }
     notes = [points.note, f"The {len(longest)} longest of {len(names):,} arrows" * (len(names) > _MOST_ARROWS)]
     return figure(cloud + arrows, {**layout, "margin": {"t": 44}}, "<br>".join(filter(None, notes)))
+
+
+def _distance_axis(title: str, values: Sequence[float], limit: float) -> Spec:
+    """Logarithmic where a far outlier would press all the other rows into a corner."""
+    if max(values) <= 10 * limit or not limit:
+        return {"title": {"text": title}, "rangemode": "tozero"}
+    ends = [math.log10(max(min(values), limit / 1000)) - 0.1, math.log10(max(values)) + 0.2]
+    return {"title": {"text": title + ", log scale"}, "type": "log", "range": ends, "nticks": 6}
 
 
 def outliers_of(points: Points) -> Figure:
@@ -161,9 +177,9 @@ def outliers_of(points: Points) -> Figure:
     level = limits.q if has_q else limits.t2
     shapes = [{**stroke, "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level}]
     shapes += [{**stroke, "yref": "paper", "y0": 0, "y1": 1, "x0": limits.t2, "x1": limits.t2}] * has_q
-    t2 = {"title": {"text": "Hotelling's T²"}, "rangemode": "tozero"}
+    t2 = _distance_axis("Hotelling's T²", [point.t2 for point in points.drawn], limits.t2)
     unit = f", in units of ({points.unit:g})²" * (points.unit != 1)
-    q = {"title": {"text": "Squared residual Q" + unit}, "rangemode": "tozero"}
+    q = _distance_axis("Squared residual Q" + unit, [point.q for point in points.drawn], limits.q)
     axes = {"xaxis": t2, "yaxis": q} if has_q else {"xaxis": {"title": {"text": "Row"}}, "yaxis": t2}
     return figure(data, {**axes, "shapes": shapes, "height": 420, "legend": {"itemsizing": "constant"}}, points.note)
 

@@ -8,6 +8,7 @@ from plotly.graph_objects import Figure
 from ..explain.parts import number
 from ..explain.study import Study
 from ..explain.traces import climbs, jacobi_run, predicted_rate
+from ..linalg.jacobi import off_diagonal_norm
 from ..linalg.primitives import EPSILON, dot, hypot
 from ..linalg.shapes import Matrix
 from ..linalg.vectors import frobenius, times
@@ -30,10 +31,8 @@ def _heat(matrix: Matrix, largest: float, decades: int) -> Spec:
 
 
 def _colour_bar(largest: float, decades: int) -> Spec:
-    powers = list(range(0, decades, math.ceil(decades / 4)))
-    powers = [power for power in powers if power < 0.85 * decades]
     ticks = {0.0: "0"}
-    for power in powers:
+    for power in range(0, math.ceil(0.85 * decades), math.ceil(decades / 4)):
         text = f"10<sup>{round(math.log10(largest)) - power}</sup>".replace("-", "−")
         ticks.update({1 - power / decades: text, power / decades - 1: "−" + text})
     return {"tickvals": list(ticks), "ticktext": list(ticks.values()), "thickness": 10, "outlinewidth": 0, "len": 0.8}
@@ -44,17 +43,17 @@ def rotations_of(study: Study) -> Figure:
     largest = 10.0 ** math.ceil(math.log10(study.eigenvalues[0]))
     least = max(study.eigenvalues[min(study.model.rank_, size) - 1], largest * 1e-14)
     decades = max(3, math.ceil(math.log10(largest / least)) + 1)
-    labels = categories(study.names)
-    numbers = [str(i + 1) for i in range(size)]
+    numbers = study.axis_numbers
+    labels = numbers if run.is_factored else categories(study.names)
 
-    def frame(name: int, matrix: Matrix, text: str, norm: float, pivot: tuple[int, ...] = ()) -> Spec:
+    def frame(name: object, matrix: Matrix, text: str, norm: float, pivot: tuple[int, ...] = ()) -> Spec:
         rings = {"type": "scatter", "x": [numbers[i] for i in pivot], "y": [labels[i] for i in pivot[::-1]]}
         title = {"text": f"{text}<br>Off-diagonal norm <b>{number(norm)}</b>"}
         return {"name": str(name), "data": [_heat(matrix, largest, decades), rings], "layout": {"title": title}}
 
-    if run.is_factored:  # the rows that are rotated are F's, not the data's columns
-        labels = numbers
-    frames = [frame(0, run.start, "F Fᵀ, where C = FᵀF" if run.is_factored else "The covariance C", run.norms[0])]
+    frames = [frame("C", study.covariance, "The covariance C", off_diagonal_norm(study.covariance))]
+    if run.is_factored:
+        frames.append(frame("F", run.start, "F Fᵀ, where C = FᵀF: the same eigenvalues", run.norms[0]))
     for step in run.rotations:
         if step.matrix:
             text = f"Rotation <b>{step.number:,}</b> of {len(run.rotations):,}, by {number(math.degrees(step.angle))}°"
@@ -180,10 +179,10 @@ def convergence_of(study: Study) -> Figure:
         anchor = unsquared[-1]
         ends = [anchor.number // 2, len(power) - 1]
         heights = [anchor.residual / norm * rate ** (end - anchor.number) for end in ends]
-        data.append(line(ends, heights, GREY, 1.5, "dash", name=f"(λ₂/λ₁)ⁿ = {number(rate)}ⁿ", hoverinfo="skip"))
+        data.append(line(ends, heights, GREY, 1.5, "dash", name="(λ₂/λ₁)ⁿ", hoverinfo="skip"))
     layout = {
         "xaxis": {"title": {"text": f"Steps (for Jacobi, {size} rotations each)"}, "rangemode": "tozero"},
-        "yaxis": {"title": {"text": "Error / ‖C‖"}, "type": "log", "range": [-16.6, 0.4], "dtick": 4, "tick0": 1},
+        "yaxis": {"title": {"text": "Error / ‖C‖"}, "type": "log", "range": [-16.6, 0.4], "dtick": 4, "tick0": 0},
         "height": 440,
     }
     return figure(data, layout)

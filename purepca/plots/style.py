@@ -41,8 +41,8 @@ def figure(data: list[Spec], layout: Spec, note: str = "", frames: Sequence[Spec
 
 
 def plain(text: object, most: int = 80) -> str:
-    """Text that plotly will show as it is: it would read tags, entities and $…$ as markup."""
-    return escape(shortened(str(text), most), quote=False).replace("$", "&#36;")
+    """Text that plotly will show as it is: it would read tags, entities, $…$ and %{…} as markup."""
+    return escape(shortened(str(text), most), quote=False).replace("$", "&#36;").replace("%", "&#37;")
 
 
 def categories(names: Iterable[str]) -> list[str]:

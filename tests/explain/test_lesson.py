@@ -1,0 +1,210 @@
+"""The terminal lesson: every number that it prints is checked against numpy, or against `steps` itself."""
+
+import math
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from proofs.topics import all_claims
+from purepca import PCA
+from purepca.explain import lesson, units
+from purepca.explain.stages import stages
+from purepca.explain.study import Study
+from purepca.explain.traces import climbs, gradient_steps, jacobi_run
+from tests.datasets import ROOT, correlated, sample
+from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
+
+SOLVERS = ["jacobi", "power", "rayleigh"]
+WINE = sample("wine")
+WINE_C = np.corrcoef(np.array(WINE).T)
+WINE_VALUES = np.linalg.eigvalsh(WINE_C)[::-1]
+
+
+def tables(model, rows, stage, weights=None):
+    parts = stages(Study(model, rows, weights))[stage].parts
+    return [grid.cells for part in parts if isinstance(part, list) for grid in part]
+
+
+def body(cells):
+    return np.array([[0 if cell == "·" else float(cell) for cell in row[1:]] for row in cells[1:]])
+
+
+def column(cells, heading):
+    j = cells[0].index(heading)
+    return [float(row[j].rstrip("°%")) for row in cells[1:] if row[j]]
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("name", AWKWARD)
+def test_a_lesson_fits_a_few_screens(name, solver):
+    rows, options = AWKWARD[name]
+    text = lesson(PCA(solver=solver, **options).fit(rows), rows)
+    lines = text.split("\n")
+    assert len(lines) < 175 and max(map(len, lines)) <= 80
+    assert re.findall(r"^(\d)\. ", text, re.MULTILINE) == list("12345678")
+    assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+def test_every_proof_that_is_named_exists():
+    wide = correlated(90, 40)
+    fits = [(rows, options) for rows, options in AWKWARD.values() if len(rows[0]) < 7] + [(wide, {})]
+    named = {
+        name
+        for rows, options in fits + [(PLAIN, {"solver": solver}) for solver in SOLVERS]
+        for stage in stages(Study(PCA(**options).fit(rows), rows)).values()
+        for name in stage.proofs
+    }
+    assert {"one_sided_rotation", "power_step", "rayleigh_ascent", "whitening", "minmax_range"} <= named
+    assert named <= set(all_claims())
+
+
+def test_each_stage_shows_what_numpy_computes():
+    model, x = PCA(3, scale="standard").fit(WINE), np.array(WINE)
+    z = (x - x.mean(0)) / x.std(0, ddof=1)
+    assert body(tables(model, WINE, "data")[0]) == pytest.approx(x[:3, :5])
+    assert body(tables(model, WINE, "centring")[0])[0] == pytest.approx(x.mean(0)[:5], rel=1e-5)
+    assert body(tables(model, WINE, "scaling")[0])[1:] == pytest.approx(z[:3, :5], abs=5e-4)
+    assert body(tables(model, WINE, "covariance")[0]) == pytest.approx(WINE_C[:5, :5], abs=5e-4)
+    choice = tables(model, WINE, "choice")[0]
+    assert column(choice, "Variance λ") == pytest.approx(WINE_VALUES[:8], rel=1e-4)
+    assert [row[4] for row in choice[1:]] == ["yes"] * 3 + ["no"] * 5
+    axes = np.linalg.eigh(WINE_C)[1][:, :-4:-1]
+    assert abs(body(tables(model, WINE, "projection")[0])) == pytest.approx(abs(z[:3] @ axes), abs=5e-4)
+    before, after = tables(model, WINE, "result")
+    assert body(before) == pytest.approx(WINE_C[: len(before) - 1, : len(before) - 1], abs=5e-4)
+    assert body(after) == pytest.approx(np.diag(WINE_VALUES[:3]), abs=5e-4)
+    assert re.search(r"Before: the columns +After: the scores", lesson(model, WINE))
+
+
+def test_jacobi_shows_pivots_angles_and_a_falling_norm():
+    cells = tables(PCA(scale="standard").fit(WINE), WINE, "iteration")[0]
+    off = WINE_C - np.eye(13)
+    p, q = sorted(np.unravel_index(abs(off).argmax(), off.shape))
+    assert cells[2][1] == f"{p}, {q}" and column(cells, "c_pq")[0] == round(off[p, q], 2)
+    assert abs(column(cells, "Angle θ")[0]) == 45
+    norms = column(cells, "Off-diagonal")
+    assert norms[:2] == pytest.approx([np.linalg.norm(off), math.sqrt((off**2).sum() - 2 * off[p, q] ** 2)], abs=0.005)
+    assert norms == sorted(norms, reverse=True) and norms[-1] < 1e-14
+
+
+@pytest.mark.parametrize("size, is_factored", [(39, False), (40, True)])
+def test_the_pivots_account_for_the_falling_norm(size, is_factored):
+    matrix = np.corrcoef(np.array(correlated(90, size)).T)
+    run = jacobi_run(matrix.tolist() if is_factored else ((matrix + matrix.T) / 2).tolist())
+    assert run.is_factored == is_factored
+    assert -np.diff(np.square(run.norms))[:50] == pytest.approx(2 * np.square(run.pivots[:50]), abs=1e-11)
+    assert sorted(np.diag(run.rotations[-1].matrix)) == pytest.approx(np.linalg.eigvalsh(matrix))
+    assert sum(bool(step.matrix) for step in run.rotations) < 200 < len(run.rotations)
+
+
+def test_power_iteration_meets_its_predicted_rate():
+    first, pairs = tables(PCA(scale="standard", solver="power").fit(WINE), WINE, "iteration")
+    ratios = WINE_VALUES[1:] / WINE_VALUES[:-1]
+    assert column(first, "(λ₂/λ₁)ᵐ") == pytest.approx(ratios[0] ** np.array(column(first, "m")), abs=1e-4)
+    assert column(pairs, "Eigenvalue") == pytest.approx(WINE_VALUES, rel=1e-4)
+    assert column(pairs, "Predicted") == pytest.approx(ratios, abs=1e-4)
+    assert column(pairs, "Measured rate") == pytest.approx(ratios, abs=2e-3)
+
+
+def test_rates_that_differ_are_explained():
+    for rows, differ in [(AWKWARD["wide"][0], True), (WINE, False)]:
+        assert ("part the rates" in lesson(PCA(solver="power", scale="standard").fit(rows), rows)) == differ
+
+
+def test_the_rayleigh_quotient_climbs_to_the_first_variance():
+    first, pairs = tables(PCA(4, scale="standard", solver="rayleigh").fit(WINE), WINE, "iteration")
+    quotients = column(first, "ρ = xᵀC x")
+    assert quotients == sorted(quotients) and quotients[0] < quotients[-1] == pytest.approx(WINE_VALUES[0], rel=1e-9)
+    assert column(pairs, "Eigenvalue") == pytest.approx(WINE_VALUES[:4], rel=1e-4)
+
+
+@pytest.mark.parametrize("size", [6, 24])
+def test_steps_that_are_called_gradient_steps_are_so(size):
+    matrix = np.diag([1.0, 0.99] + list(np.linspace(0.9, 0.01, size - 2)))
+    vectors = [np.array(step.vector) for step in climbs(matrix.tolist(), "rayleigh", 1)[0]]
+    on_circle = [np.linalg.matrix_rank([x, matrix @ x, y], tol=1e-10) == 2 for x, y in zip(vectors, vectors[1:])]
+    assert on_circle.index(False) == gradient_steps(size)
+
+
+def test_a_lesson_admits_what_floats_lose():
+    rows = AWKWARD["nearly collinear, 1e-10"][0]
+    assert "shares 0 digits" in lesson(PCA().fit(rows), rows)
+    assert re.search(r"agree with the fit's variances to 1[2-5] digits", lesson(PCA().fit(PLAIN), PLAIN))
+
+
+def test_weights_count_as_repeats():
+    weights = [i % 4 for i in range(len(PLAIN))]
+    model = PCA().fit(PLAIN, sample_weight=weights)
+    shown = body(tables(model, PLAIN, "covariance", iter(weights))[0])
+    assert shown == pytest.approx(np.cov(np.array(PLAIN).T, fweights=weights), abs=5e-4)
+
+
+@pytest.mark.parametrize("weights", [[2] * 40, [0.5, 1.5] * 20])
+@pytest.mark.parametrize("scale", [None, "standard"])
+def test_a_weighted_fit_is_not_taught_without_its_weights(weights, scale):
+    with pytest.raises(ValueError, match="sample_weight"):
+        lesson(PCA(1, scale=scale).fit(PLAIN, sample_weight=weights), PLAIN)
+
+
+@pytest.mark.parametrize("rows", [[], PLAIN[1:], [row[::-1] for row in PLAIN], correlated(40, 4, seed=1)])
+def test_other_rows_are_refused(rows):
+    with pytest.raises(ValueError, match="the rows that the model was fitted on"):
+        lesson(PCA().fit(PLAIN), rows)
+
+
+def test_what_is_no_fit_is_refused():
+    with pytest.raises(ValueError, match="not fitted"):
+        lesson(PCA(), PLAIN)
+    with pytest.raises(TypeError, match="not a list"):
+        lesson(PLAIN, PLAIN)
+
+
+def test_too_many_cells_are_refused(monkeypatch):
+    monkeypatch.setattr(units, "MAX_CELLS", 159)
+    with pytest.raises(ValueError, match="40 rows of 4 columns are too many.*sample"):
+        lesson(PCA().fit(PLAIN), PLAIN)
+
+
+def test_dropped_rows_take_no_part():
+    complete = np.array([row for row in HOLES if None not in row])
+    model = PCA(missing="drop").fit(HOLES)
+    assert body(tables(model, HOLES, "covariance")[0]) == pytest.approx(np.cov(complete.T), abs=5e-4)
+    assert f"{40 - len(complete)} other rows had missing values" in " ".join(lesson(model, HOLES).split())
+
+
+def test_extreme_units_are_stated():
+    rows, options = AWKWARD["huge units"]
+    model = PCA(**options).fit(rows)
+    assert "units of 1e+200" in " ".join(lesson(model, rows).split())
+    assert body(tables(model, rows, "covariance")[0]) == pytest.approx(np.cov(np.array(PLAIN).T), abs=5e-4)
+    assert model.scale_ == [1.0] * 4
+
+
+def test_of_200_columns_some_are_watched_and_all_are_analysed():
+    rows = correlated(210, 200)
+    model = PCA(4, scale="standard", solver="rayleigh").fit(rows)
+    assert "64 columns that load most" in " ".join(lesson(model, rows).split())
+    after = body(tables(model, rows, "result")[1])
+    values = np.linalg.eigvalsh(np.corrcoef(np.array(rows).T))[::-1]
+    assert after == pytest.approx(np.diag(values[: len(after)]), abs=5e-4)
+
+
+def test_rows_may_come_in_any_form():
+    model = PCA().fit(Named(PLAIN, list("abcd")))
+    text = lesson(model, PLAIN)
+    assert text == lesson(model, iter(PLAIN)) == lesson(model, np.array(PLAIN))
+    assert text == lesson(PCA.from_json(model.to_json()), Named([row[::-1] for row in PLAIN], list("dcba")))
+
+
+def test_names_cannot_drive_the_terminal():
+    rows = Named(PLAIN, ["\x1b[2Jred", "two\nlines", "\x9b1m", "long" * 100])
+    text = lesson(PCA().fit(rows), rows)
+    assert not re.search("[\x1b\x9b]", text) and "two lines" in text and max(map(len, text.split("\n"))) <= 80
+
+
+def test_the_lesson_needs_only_the_standard_library():
+    code = "from purepca import PCA, explain; x = [[1, 2], [2, 1], [4, 5]]; assert explain.lesson(PCA().fit(x), x)"
+    subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT, check=True)
