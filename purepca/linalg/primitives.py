@@ -35,14 +35,10 @@ BUFFER_CELLS = 0 if _MICROPYTHON else 250_000  # a one-shot table up to this siz
 NotFittedError: Any = type("NotFittedError", (ValueError,) if _MICROPYTHON else (ValueError, AttributeError), {})
 
 
-def _looped_dot(a: Vector, b: Vector) -> float:
-    """Add products with Kahan's correction, so that the error does not grow with the length."""
-    total = lost = 0.0
-    for i in range(len(a)):
-        term = a[i] * b[i] - lost
-        larger = total + term
-        lost = (larger - total) - term
-        total = larger
+def _looped_dot(a: Any, b: Any) -> Any:
+    total = a[0] * b[0] if a else 0
+    for i in range(1, len(a)):
+        total += a[i] * b[i]
     return total
 
 
@@ -56,6 +52,7 @@ def _looped_hypot(*entries: float) -> float:
 
 
 def _looped_distance(a: Vector, b: Vector) -> float:
+    """With Kahan's correction, so that the error does not grow with the length."""
     total = lost = 0.0
     for i in range(len(a)):
         gap = a[i] - b[i]
@@ -64,10 +61,6 @@ def _looped_distance(a: Vector, b: Vector) -> float:
         lost = (larger - total) - term
         total = larger
     return math.sqrt(total)
-
-
-def _looped_integer_dot(a: Any, b: Any) -> int:
-    return sum(x * y for x, y in zip(a, b))
 
 
 def _counted_bits(n: int) -> int:
@@ -85,7 +78,7 @@ def _newton_isqrt(n: int) -> int:
 dot: Callable[[Vector, Vector], float] = _looped_dot
 hypot: Callable[..., float] = _looped_hypot
 distance: Callable[[Vector, Vector], float] = _looped_distance
-integer_dot: Callable[[Any, Any], Any] = _looped_integer_dot
+integer_dot: Callable[[Any, Any], Any] = _looped_dot
 bit_length: Callable[[int], int] = _counted_bits if _MICROPYTHON else int.bit_length
 isqrt: Callable[[int], int] = getattr(math, "isqrt", _newton_isqrt)
 

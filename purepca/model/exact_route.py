@@ -68,7 +68,7 @@ def exact_factor(
 
 
 def _well_separated(factor: Rows) -> bool:
-    """Whether the rows' directions are far from dependent. Pivoting sees to that, but for the likes of Kahan's matrix."""
+    """Whether the rows' directions are far from dependent. Pivoting sees to that, unless the matrix is Kahan's."""
     directions = [unit(row) for row in factor]
     return is_positive_definite(plus_diagonal(gram(directions), [-((8 / MAX_GROWTH) ** 2) / len(factor)] * len(factor)))
 

@@ -12,9 +12,9 @@ from typing import Optional
 
 from ..linalg.cholesky import factorize, is_positive_definite
 from ..linalg.lanczos import lanczos_pairs
-from ..linalg.primitives import SAFE
+from ..linalg.primitives import SAFE, TINY
 from ..linalg.shapes import Matrix, Rows, Vector
-from ..linalg.vectors import diagonal_of, identity_error, mirrored, plus_diagonal, scaled
+from ..linalg.vectors import diagonal_of, gram, identity_error, mirrored, plus_diagonal, scaled
 from ..moments.scaling import Scaling, standardized
 from ..moments.scatter import Scatter
 from .spectrum import ACCURACY, MAX_GROWTH, Goal, Spectrum, factor_spectrum, growth, leading_pairs
@@ -97,7 +97,9 @@ def wide_spectrum(columns: Matrix, scaling: Scaling, center: bool, divisor: floa
     """From the rows themselves, which are a factor of the covariance. As nothing is squared, growth costs less."""
     analysed = map(standardized, columns, scaling.origin, scaling.remainder, scaling.scale)
     rows = scaled(list(zip(*(map(one_row_fewer, analysed) if center else analysed))), 1 / math.sqrt(divisor))
-    if not all(map(any, rows)) or len(rows) > len(columns) - scaling.deviation.count(0.0):
+    squared = gram(rows)
+    # Wide rows leave room for an axis to turn in, so here the square of an error counts too: no variance may be tiny.
+    if not is_positive_definite(plus_diagonal(squared, [-ACCURACY * sum(diagonal_of(squared)) - TINY] * len(rows))):
         return None
-    spectrum = factor_spectrum(rows, goal)
-    return spectrum if spectrum.rank == len(rows) and _within(spectrum, scaling.deviation, MAX_GROWTH / 4) else None
+    spectrum = factor_spectrum(rows, goal, squared)
+    return spectrum if _within(spectrum, scaling.deviation, MAX_GROWTH / 4) else None

@@ -147,15 +147,15 @@ def without_nulls(deviations: Vector, axes: Rows, noise: Vector) -> Spectrum:
     return Spectrum([deviations[i] for i in kept], [axes[i] for i in kept], len(kept), 0.0, 0.0, 0)
 
 
-def factor_spectrum(factor: Matrix, goal: Goal) -> Spectrum:
-    """The spectrum of FᵀF, null components still included."""
+def factor_spectrum(factor: Matrix, goal: Goal, squared: Optional[Rows] = None) -> Spectrum:
+    """The spectrum of FᵀF, null components still included. `squared` is F Fᵀ, if the caller has it."""
     size, solver = len(factor), goal.solver
     lengths = [hypot(*row) for row in factor]
     longest = max(lengths)
     in_range = min(lengths) * SAFE > longest and 1 / SAFE < longest < SAFE
     climbing = solver in ("power", "rayleigh")
     if climbing or (solver == "auto" and size > 4 and in_range):
-        squared = gram(factor if in_range else scaled(factor, 1 / longest))
+        squared = squared or gram(factor) if in_range else gram(scaled(factor, 1 / longest))
         top = leading_pairs(squared, goal, [max(goal.noise)] * size) if in_range else None
         if top:
             deviations, axes = _one_by_one(product(top.axes, factor))

@@ -76,9 +76,8 @@ def _notes(model: Any) -> list[str]:
     if model.n_dropped_rows_:
         notes.append(f"Dropped {counted(model.n_dropped_rows_, 'row')} with missing values.")
     if model.n_imputed_cells_:
-        notes.append(
-            f"Imputed {counted(model.n_imputed_cells_, 'missing value')} from {counted(model.imputation_rank_, 'component')}."
-        )
+        cells, rank = counted(model.n_imputed_cells_, "missing value"), counted(model.imputation_rank_, "component")
+        notes.append(f"Imputed {cells} from {rank}.")
     if k < model.rank_:
         notes.append(
             f"Kept {k} of {model.rank_} components, with {model.cumulative_variance_ratio_[-1]:.1%} of the variance."

@@ -12,7 +12,7 @@ Proofs: minmax_range, standardised_moments, scaling_code.
 import math
 from typing import NamedTuple, Optional
 
-from ..linalg.primitives import hypot
+from ..linalg.primitives import EPSILON, hypot
 from ..linalg.shapes import Vector
 
 
@@ -29,7 +29,7 @@ class Profile(NamedTuple):
 
 class Scaling(NamedTuple):
     origin: list[float]
-    remainder: list[float]  # what rounding the origin left out
+    remainder: list[float]  # what rounding the origin left out, where that matters beside the spread
     scale: list[float]
     offset: list[float]  # the mean of z
     deviation: list[float]  # the root of each diagonal entry of z's covariance
@@ -51,12 +51,17 @@ def scaling_for(profile: Profile, center: bool, scale: Optional[str], divisor: f
         offset, deviation, magnitude = ([x / w for x, w in zip(v, widths)] for v in (offset, deviation, magnitude))
     if not math.isfinite(hypot(*magnitude) + max(widths)):
         raise ValueError("the values are too near the largest float to analyse; divide them by a power of ten")
-    return Scaling(origin, list(profile.remainder) if center else zeros, widths, offset, deviation, magnitude)
+    remainder = [e if center and abs(e) > 8 * EPSILON * s else 0.0 for e, s in zip(profile.remainder, profile.spread)]
+    return Scaling(origin, remainder, widths, offset, deviation, magnitude)
 
 
 def standardized(column: Vector, origin: float, remainder: float, scale: float) -> list[float]:
+    if remainder == 0 and scale == 1:  # the usual case, at twice the speed
+        return [x - origin for x in column]
     return [((x - origin) - remainder) / scale for x in column]
 
 
 def unscaled(column: Vector, origin: float, remainder: float, scale: float) -> list[float]:
+    if remainder == 0 and scale == 1:
+        return [z + origin for z in column]
     return [(z * scale + remainder) + origin for z in column]

@@ -25,7 +25,7 @@ def stream():
     for row in rows:
         model.partial_fit([row])
     return model.components_
-jobs = [lambda: purepca.eigenpairs(small), lambda: eig(small), lambda: purepca.eigenpairs(large), lambda: eig(large), stream]
+jobs = [lambda a=a, solve=solve: solve(a) for a in (small, large) for solve in (purepca.eigenpairs, eig)] + [stream]
 best = [1e9] * 5
 for _ in range(30):
     for i, job in enumerate(jobs):

@@ -124,6 +124,19 @@ def test_well_conditioned_data_stays_in_floats(scale, monkeypatch):
         assert PCA(scale=scale).fit(rows).rank_ > 5
 
 
+@pytest.mark.parametrize("solver", SOLVERS[:2])
+@pytest.mark.parametrize("unit", [1e4, 1e9, 1e13])
+def test_wide_with_huge_columns_in_proportion(unit, solver):
+    rows = [[row[0] * unit, row[0] * unit * 3] + row[1:] for row in correlated(4, 9, decades=0)]
+    assert_right(PCA(solver=solver).fit(rows), reference(rows))
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_wide_with_repeated_columns(solver):
+    rows = [row * 5 for row in correlated(12, 3)]
+    assert_right(PCA(solver=solver).fit(rows), reference(rows))
+
+
 def test_a_long_collinear_table():
     rows = correlated(2300, 4, noise=1e-9, factors=2)
     assert_right(PCA().fit(rows), reference(rows))
