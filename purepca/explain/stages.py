@@ -200,7 +200,7 @@ def _diagonal(study: Study, size: int) -> Grid:
 def _before_and_after(study: Study) -> Stage:
     for size, label_width in product(range(MOST_SHOWN, 1, -1), (18, 11)):
         grids = [_corner(study, "Before: the columns", size, label_width), _diagonal(study, size)]
-        if sum(map(width_of, grids)) <= WIDTH - 7:
+        if sum(max(width_of(grid), len(grid.caption)) for grid in grids) <= WIDTH - 7:
             break
     text = (
         f"Both covariances are computed from the rows{', before whitening' * bool(study.model.whiten)}. On the new "

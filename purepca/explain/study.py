@@ -106,14 +106,16 @@ class Study:
         return sum(block.weights) if block.weights else len(block.columns[0])
 
     def _agrees(self, of_columns: Matrix, of_scores: Matrix) -> bool:
+        """Null components are not compared: the model says 0 where the rows have rounding errors."""
         sizes, deviations = self.handy.column_deviations_, self.handy.standard_deviations_
+        slack = _AGREEMENT * max(deviations[0], *sizes) ** 2
         return all(
             math.isclose(of_columns[i][i], sizes[j] ** 2, rel_tol=_AGREEMENT, abs_tol=TINY)
             for i, j in enumerate(self.watched)
         ) and all(
-            abs(entry - (i == j) * deviations[i] ** 2) <= _AGREEMENT * deviations[0] ** 2
-            for i, row in enumerate(of_scores)
-            for j, entry in enumerate(row)
+            abs(entry - (i == j) * deviations[i] ** 2) <= slack
+            for i, row in enumerate(of_scores[: self.rank])
+            for j, entry in enumerate(row[: self.rank])
         )
 
     @cached_property

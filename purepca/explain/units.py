@@ -4,6 +4,7 @@ import copy
 import math
 from typing import Any
 
+from ..linalg.primitives import SAFE
 from ..model.pca import PCA
 from ..moments.rows import Table, held
 
@@ -14,11 +15,14 @@ def in_handy_units(model: PCA) -> tuple[Any, float]:
     """The same fit with the analysed data divided by a power of ten, and that power: 1, but for extreme units."""
     if not isinstance(model, PCA):
         raise TypeError(f"the model must be a fitted purepca.PCA, not a {type(model).__name__}")
-    exponent = math.floor(math.log10(model.standard_deviations_[0] or 1.0))
+    fit: Any = model
+    if model.standard_deviations_[0] <= max(fit.column_deviations_) / SAFE:
+        raise ValueError("the data's spread is all but lost in rounding, so there is nothing to show; check its digits")
+    exponent = math.floor(math.log10(model.standard_deviations_[0]))
     if abs(exponent) < 10:
         return model, 1.0
     unit = float(f"1e{max(exponent, -307)}")
-    handy: Any = copy.copy(model)
+    handy = copy.copy(fit)
     handy.scale_ = [scale * unit for scale in handy.scale_]
     handy.standard_deviations_ = [x / unit for x in handy.standard_deviations_]
     handy.column_deviations_ = [x / unit for x in handy.column_deviations_]

@@ -156,7 +156,8 @@ def biplot_of(points: Points) -> Figure:
 def _distance_axis(title: str, values: Sequence[float], limit: float) -> Spec:
     """Logarithmic where a far outlier would press all the other rows into a corner."""
     if max(values) <= 10 * limit or not limit:
-        return {"title": {"text": title}, "rangemode": "tozero"}
+        reach = max(limit, *values)
+        return {"title": {"text": title}, "range": [-0.02 * reach, 1.06 * reach]}
     ends = [math.log10(max(min(values), limit / 1000)) - 0.1, math.log10(max(values)) + 0.2]
     return {"title": {"text": title + ", log scale"}, "type": "log", "range": ends, "nticks": 6}
 

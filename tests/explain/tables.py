@@ -21,6 +21,11 @@ AWKWARD = {
     "null components": ([[a, b, a + b, a - b] for a, b, *_ in PLAIN], {"whiten": True}),
     "ties": ([[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]], {}),
     "ties off the axes": ([[float(i % 4 == j) for j in range(4)] for i in range(12)], {}),
+    "a column of rounding errors": ([[1e15 + i % 2 / 8, row[0] / 100] for i, row in enumerate(PLAIN)], {}),
+    "small units, one component": (
+        [[x * 1e-9 for x in row] for row in correlated(12, 6, decades=0)],
+        {"n_components": 1},
+    ),
     "huge units": (_times([1e200] * 4), {"n_components": 2}),
     "tiny units": (_times([1e-200] * 4), {"n_components": 2}),
     "huge and tiny units": (_times([1e200, 1, 1e-200, 1e100]), {}),

@@ -162,6 +162,12 @@ def test_what_is_no_fit_is_refused():
         lesson(PLAIN, PLAIN)
 
 
+def test_a_fit_with_only_null_components_is_refused():
+    rows = [[1e15], [1e15 + 0.125]]
+    with pytest.raises(ValueError, match="rounding"):
+        lesson(PCA().fit(rows), rows)
+
+
 def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(units, "MAX_CELLS", 159)
     with pytest.raises(ValueError, match="40 rows of 4 columns are too many.*sample"):

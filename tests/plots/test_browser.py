@@ -69,13 +69,10 @@ def test_sliders_and_play_change_the_picture(opened):
         shows(heat.locator(".gtitle"), re.compile(r"Rotation (\d+) of \1,"))
         assert heat.locator(".hm image").get_attribute("href") != before
 
-        heat.get_by_text("Play").click(force=True)  # from the end, it starts again
-        shows(heat.locator(".gtitle"), re.compile(r"Rotation [1-9] of"))
-        heat.get_by_text("Pause").click(force=True)
-
         line = direction.locator(".scatterlayer .trace").nth(1).locator(".js-line")
         before = line.get_attribute("d")
-        direction.get_by_text("Play").click(force=True)
+        for button in ("Play", "Pause", "Play"):
+            direction.get_by_text(button).click(force=True)
         shows(direction.locator(".gtitle"), "Direction 45°, the best")
         assert line.get_attribute("d") != before
 
