@@ -30,7 +30,7 @@ class Text:
         "trace": "tr({})",
         "norm": "‖{}‖",
         "abs": "|{}|",
-        "entry": "{}[{}, {}]",
+        "entry": "{}[{}]",
         "function": "{}({})",
     }
 
@@ -81,7 +81,8 @@ class Text:
         if op == "total":
             return forms["mul"].format(self.sigma(args[1].name), self.term(args[0], TOTAL)), TOTAL
         if op == "entry":
-            return forms[op].format(self.term(args[0], ATOM), args[1] + 1, args[2] + 1), POWER
+            position = ",".join(str(at + 1) for at in args[1 : 2 if args[0].shape[1] == 1 else 3])
+            return forms[op].format(self.term(args[0], ATOM), position), POWER
         if op == "function":
             return forms[op].format(args[0], ", ".join(map(self.term, x.parts))), ATOM
         if op == "table":
@@ -147,7 +148,7 @@ class Latex(Text):
         "trace": r"\mathrm{{tr}}\left({}\right)",
         "norm": r"\left\lVert {} \right\rVert",
         "abs": r"\left\lvert {} \right\rvert",
-        "entry": "{{{}}}_{{{}{}}}",
+        "entry": "{{{}}}_{{{}}}",
         "function": r"\mathrm{{{}}}\left({}\right)",
     }
 

@@ -20,7 +20,7 @@ def _kind(x: Term, notation: Text, show: Show, many: bool) -> str:
     if x.shape == SCALAR:
         kind = f"number{s}"
     elif x.shape[1] == 1:
-        kind = f"vector{s} of length {rows}"
+        kind = f"vector{s} with {rows} entries"
     else:
         kind = f"{rows} × {columns} {'matrices' if many else 'matrix'}"
     return "any " + kind + "".join(f", for {show(i.name)} = 1, …, {show(notation.term(term(i.size)))}" for i in x.free)

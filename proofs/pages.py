@@ -29,7 +29,7 @@ at the witness."""
 
 
 def _math(formula: str) -> str:
-    return f"$`{formula}`$"
+    return "$`" + formula.replace(r"\frac", r"\dfrac") + "`$"
 
 
 def _file(topic: ModuleType) -> str:
@@ -77,7 +77,8 @@ def _section(verdict: Verdict) -> Iterator[str]:
         links = [f"[`{name}`](../../{'/'.join(name.split('.')[:-1])}.py)" for name in proof.code]
         facts.append(f"**Runs:** {', '.join(links)}.")
     yield " ".join(facts)
-    yield from _listed("For", outline.variables(proof, LATEX, _math))
+    if variables := outline.variables(proof, LATEX, _math):
+        yield f"**For** {'; '.join(variables)}."
     yield from _listed("Let", outline.definitions(proof, LATEX, _math))
     given = [f"{proof.labels[fact]}: {_math(LATEX.fact(fact))}, {why}".rstrip(", ") for fact, why in proof.hypotheses]
     yield from _listed("Given", given)

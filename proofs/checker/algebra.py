@@ -121,6 +121,8 @@ class Algebra:
         if op == "neg":
             return _added((-ONE, self.expand(args[0])))
         if op == "div":
+            if self.scalar(args[1]) == 0:
+                raise ZeroDivisionError
             return _added((1 / self.scalar(args[1]), self.expand(args[0])))
         if op == "mul":
             return self._product(self.expand(args[0]), self.expand(args[1]))

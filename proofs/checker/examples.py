@@ -17,8 +17,8 @@ import sympy
 from .facts import ANY_SIGN, Fact, Signs
 from .terms import SCALAR, Index, Size, Term, inside
 
-_POOLS = (1, 2, 3, 4, 5), (-3, -2, -1, 1, 2, 3, 4), (-1, 0, 1), (-1, 0, 0, 1, 2)
-_ATTEMPTS, _REDRAWS = 24, 40
+_POOLS = (1, 2, 3, 4, 5), (-3, -2, -1, 1, 2, 3, 4), (-1, 0, 1), (-1, 0, 0, 1, 2), ("-1/2", "1/3", "1/2", "3/2")
+_ATTEMPTS, _REDRAWS = 30, 40
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -122,10 +122,10 @@ class Example:
 def search(
     wanted: Sequence[Term], true: Sequence[Fact], false: Sequence[Fact], given: Mapping[str, Any]
 ) -> Example | None:
-    """Complete the given values with small whole numbers, so that some facts are true and the others false."""
+    """Complete the given values with small numbers, so that some facts are true and the others false."""
     draw = random.Random(0).random  # the one method whose sequence Python promises to keep
 
-    def fill(example: Example, variables: Iterable[Term], pool: Sequence[int]) -> None:
+    def fill(example: Example, variables: Iterable[Term], pool: Sequence[int | str]) -> None:
         for x in variables:
             copies, rows, columns = example.layout(x)
             example.set(x, [pool[int(draw() * len(pool))] for _ in range(copies * rows * columns)])

@@ -22,7 +22,7 @@ from .algebra import Algebra
 from .examples import Example, search, unknowns
 from .facts import ANY_SIGN, RELATIONS, Fact, product_signs, sum_signs
 from .signs import NEGATIVE, KnownSigns
-from .terms import Index, Term, Value, inside, number, term
+from .terms import SCALAR, Index, Term, Value, inside, number, term
 
 
 class ProofError(Exception):
@@ -114,7 +114,7 @@ class Proof:
     def qed(self, **values: Any) -> list[Fact]:
         """End with a witness, without which the hypotheses might contradict each other. Returns what is proved.
 
-        Give values by name. Small whole numbers are tried for the rest.
+        Give values by name. Small numbers are tried for the rest.
         """
         if not self.chains or not all(chain.steps for chain in self.chains):
             raise ProofError("nothing is proved: every start() needs at least one step after it")
@@ -188,12 +188,9 @@ class Proof:
         rest = difference if gap is None else difference - gap
         if problem := self.signs.undefined(rest):
             raise ProofError(problem)
-        try:
-            algebra = Algebra([fact for fact in cited if fact.relation == "="])
-            divisors = dict.fromkeys(x.args[1] for x in inside(rest) if x.op == "div" and cited)
-            left_over = algebra.left_over(rest, list(divisors))
-        except RecursionError:
-            raise ProofError("the cited equations rewrite each other without end; cite them one at a time") from None
+        left_over = self._left_over(rest, cited)
+        if left_over and link.relation == "=" and self._may_square(link):
+            left_over = self._left_over(link.left**2 - link.right**2, cited) and left_over
         if link.relation != "=":
             allowed = product_signs(NEGATIVE, link.signs) if rising else link.signs
             if gap is None:
@@ -208,6 +205,20 @@ class Proof:
             refusal.left_over = left_over
             raise refusal
         return gap
+
+    def _left_over(self, x: Term, cited: tuple[Fact, ...]) -> Term | None:
+        divisors = dict.fromkeys(part.args[1] for part in inside(x) if part.op == "div" and cited)
+        try:
+            return Algebra([fact for fact in cited if fact.relation == "="]).left_over(x, list(divisors))
+        except RecursionError:
+            raise ProofError("the cited equations rewrite each other without end; cite them one at a time") from None
+        except ZeroDivisionError:
+            raise ProofError("the cited equations make a divisor zero, so the hypotheses are contradictory") from None
+
+    def _may_square(self, link: Fact) -> bool:
+        """Two numbers that are not negative are equal if their squares are. That helps only where there is a root."""
+        rooted = link.left.shape == SCALAR and any(x.op in ("sqrt", "abs") for x in inside(link.difference))
+        return rooted and -1 not in self.signs.of(link.left) | self.signs.of(link.right)
 
     def _explained(self, refusal: ProofError, count: int, link: Fact) -> ProofError:
         from ..notation import TEXT

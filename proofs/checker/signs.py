@@ -6,6 +6,8 @@ one sign has that sign.
 
 from __future__ import annotations
 
+import sympy
+
 from .algebra import Algebra
 from .coefficients import Expr
 from .facts import ANY_SIGN, RELATIONS, Fact, Signs, product_signs, sum_signs
@@ -37,6 +39,8 @@ class KnownSigns:
                     return f"it divides by {part.args[1]}, which is not known to differ from zero"
                 if part.op == "sqrt" and -1 in self.of(part.args[0]):
                     return f"it takes the square root of {part.args[0]}, which may be negative"
+                if part.op == "size":
+                    self.learn(part >= 1)
                 self._defined.add(part)
         return ""
 
@@ -45,12 +49,14 @@ class KnownSigns:
             signs = self._by_form(x)
             if len(signs) > 1:
                 value = self._up_to_a_factor(x)
-                signs &= frozenset({int(value)}) if value.is_Rational else self._stated.get(value, ANY_SIGN)
+                for known, its_signs in [(0, RELATIONS["="]), *self._stated.items()]:
+                    if (offset := value - known).is_Rational:  # so a > 1 shows that a > 0
+                        signs &= sum_signs(its_signs, frozenset({int(sympy.sign(offset))}))
             self._found[x] = signs
         return self._found[x]
 
     def _up_to_a_factor(self, x: Term) -> Expr:
-        """The value without its positive rational factor, so that a constant is -1, 0 or 1."""
+        """The value without its positive rational factor."""
         if x not in self._values:
             value = self._algebra.value(x)
             self._values[x] = value.as_content_primitive()[1] if value != 0 else value

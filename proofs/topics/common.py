@@ -41,6 +41,6 @@ def spectrum(p: Proof, A: Term) -> Spectrum:
     """What the spectral theorem says of a symmetric d × d matrix."""
     i = index("i", d)
     (λ,), (q,) = scalars("λ", over=i), vectors("q", d, over=i)
-    eigen = p.assume(equal(A * q, λ * q), "its d eigenpairs")
+    eigen = p.assume(equal(A * q, λ * q), f"the d eigenpairs of {A}")
     complete = p.assume(equal(total(outer(q), i), identity(d)), "the eigenvectors are an orthonormal basis")
     return Spectrum(λ, q, eigen, complete)

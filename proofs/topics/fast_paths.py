@@ -128,17 +128,17 @@ def centred_rows_reflection(p: Proof) -> None:
 
 @claim()
 def one_row_fewer_code(p: Proof) -> None:
-    """The shipped reflection shortens centred columns by one entry, and keeps their dot products."""
+    """The shipped reflection shortens columns by one entry, and keeps the dot products of the centred columns."""
     x, y = vectors("x y", 4)
-    centred = [p.assume(equal(column(1, 1, 1, 1).T * v, 0), f"{v} is centred") for v in (x, y)]
+    ones = let("u", column(1, 1, 1, 1))
     with running(p, float_route.one_row_fewer) as symbolic:
         a, b = (float_route.one_row_fewer(symbolic(v)) for v in (x, y))
     shorter = computed("a", a, "the three entries that `one_row_fewer(x)` returns"), computed("b", b, "likewise for y")
 
     p.start(shorter[0].T * shorter[1])
-    p.equals(x.T * y, "run the code", *centred)
-    p.twin(x.T * y - x[0, 0] * y[0, 0])
-    p.qed(x=[3, 0, -1, -2], y=[1, 2, -4, 1])
+    p.equals((x - (ones.T * x) / 4 * ones).T * (y - (ones.T * y) / 4 * ones), "run the code")
+    p.twin(x.T * y)
+    p.qed()
 
 
 A, V, T = matrix("A", d, d), matrix("V", d, k), matrix("T", k, k)

@@ -13,6 +13,7 @@ from .. import (
     Fact,
     Proof,
     Term,
+    column,
     equal,
     identity,
     index,
@@ -170,9 +171,10 @@ def rotation_progress(p: Proof) -> None:
 
 @claim("the claim `rotation_progress`")
 def jacobi_contraction(p: Proof) -> None:
-    """Zeroing the largest entry leaves at most the share 1 − 1/N of the squares off the diagonal. So Jacobi converges.
+    """Zeroing the largest entry leaves at most the share 1 − 1/N of the squares off the diagonal.
 
-    There are N = d (d − 1) / 2 entries aᵢ above the diagonal, and each stands below it too.
+    There are N = d (d − 1) / 2 entries aᵢ above the diagonal, and each stands below it too. So the iteration converges.
+    purepca saves the search: it sorts the entries once a sweep, and starts each sweep with the largest.
     """
     N = size("N")
     i = index("i", N)
@@ -286,4 +288,8 @@ def one_sided_code(p: Proof) -> None:
     p.start((a * x - t * b * y).T * (t * a * x + b * y), "The new rows are orthogonal")
     p.equals(t * ((a * r_x) ** 2 - (b * r_y) ** 2) + (1 - t**2) * a * b * z, "multiply out", *told)
     p.equals(0, "put in t")
+
+    new = [computed(name, row, f"what becomes of {name[0]}") for name, row in zip(("x'", "y'"), rows)]
+    p.start(computed("r", [length**2 for length in lengths], "the squares of the lengths that the code keeps"))
+    p.equals(column(norm2(new[0]), norm2(new[1])), "they are brought up to date")
     p.qed(a=2, b=1, x=[2, 0, 0], y=[3, 0, 0], r_x=2, r_y=3, z=6)

@@ -112,7 +112,7 @@ def rayleigh_stationary(p: Proof) -> None:
     p.twin(2 * λ * v)
 
     p.start(C * u, "Where the gradient is zero there is an eigenvector")
-    p.equals((C * u - ρ * u) + ρ * u, "subtract and add ρ u")
+    p.equals(ρ * u + (C * u - ρ * u), "add and subtract ρ u")
     p.equals(ρ * u, "the bracket is zero", flat)
     p.qed(d=3, C=SYMMETRIC, v=[1, 2, 2], λ=18, u=[2, -2, 1])
 

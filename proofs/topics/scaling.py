@@ -6,7 +6,7 @@ Both ways of doing so divide by a spread, so both need a column that varies.
 
 from purepca.moments import scaling
 
-from .. import Proof, column, index, let, scalars, sqrt, total, vectors
+from .. import Proof, column, index, let, scalars, sqrt, total, unequal, vectors
 from ..claims import claim
 from ..shipped import computed, running
 from .common import n
@@ -67,20 +67,29 @@ def standardised_moments(p: Proof) -> None:
 def scaling_code(p: Proof) -> None:
     """The shipped scaling computes (x − origin) / scale, and the shipped inverse undoes it.
 
-    The origin is held as two floats, o + e, so that a large offset costs no digits.
+    The origin is held as two floats, o + e, so that a large offset costs no digits. The code has a short cut for e = 0
+    and the scale 1, which gets a run of its own.
     """
     (x,) = vectors("x", 3)
     o, e, s = scalars("o e s")
+    ones = let("u", column(1, 1, 1))
     p.assume(s > 0, "a scale is positive")
+    p.assume(unequal(e, 0), "the general case")
     with running(p, scaling.standardized, scaling.unscaled) as symbolic:
         scaled = scaling.standardized(*symbolic([x, o, e, s]))
         back = scaling.unscaled(scaled, *symbolic([o, e, s]))
+        centred = scaling.standardized(*symbolic([x, o, 0, 1]))
+        uncentred = scaling.unscaled(centred, *symbolic([o, 0, 1]))
 
     p.start(computed("z", scaled, "what `standardized(x, o, e, s)` returns"))
-    p.equals((x - (o + e) * column(1, 1, 1)) / s, "run the code")
-    p.twin((x - o * column(1, 1, 1)) / s)
-
+    p.equals((x - (o + e) * ones) / s, "run the code")
+    p.twin((x - o * ones) / s)
     p.start(computed("y", back, "what `unscaled(z, o, e, s)` returns"))
+    p.equals(x, "run the code")
+
+    p.start(computed("z'", centred, "what `standardized(x, o, 0, 1)` returns"), "The short cut")
+    p.equals(x - o * ones, "run the code")
+    p.start(computed("y'", uncentred, "what `unscaled(z', o, 0, 1)` returns"))
     p.equals(x, "run the code")
     p.qed()
 
@@ -89,19 +98,21 @@ def scaling_code(p: Proof) -> None:
 def scale_choice_code(p: Proof) -> None:
     """The shipped choice of origin and scale is the mean and standard deviation, or the minimum and the range.
 
-    The code is given n values with mean μ, root mean square distance r from it, minimum a and maximum b.
+    The code is told of n values with mean μ + e, root mean square distance r from it, minimum a and maximum b.
     """
-    μ, r, a, b, m = scalars("μ r a b m")
+    μ, e, r, a, b, m = scalars("μ e r a b m")
     p.assume(m > 0, "the divisor, n − ddof")
     p.assume(r > 0, "the column varies")
     p.assume(a < b, "likewise")
+    p.assume(unequal(e, 0), "rounding the mean lost something")
     with running(p, scaling.scaling_for) as symbolic:
-        profile = scaling.Profile(*symbolic([n, [μ], [0], [r], [a], [b]]))
+        profile = scaling.Profile(*symbolic([n, [μ], [e], [r], [a], [b]]))
         standard = scaling.scaling_for(profile, True, "standard", symbolic(m))
         minmax = scaling.scaling_for(profile, False, "minmax", symbolic(m))
+        origin = standard.origin[0] + standard.remainder[0]
 
-    p.start(computed("o", standard.origin[0], "the origin for standard scaling"), "Standard scaling")
-    p.equals(μ, "run the code")
+    p.start(computed("o", origin, "the origin for standard scaling"), "Standard scaling")
+    p.equals(μ + e, "run the code")
     p.start(computed("s", standard.scale[0], "its scale") ** 2)
     p.equals(n * r**2 / m, "run the code; n r² is the sum of squared deviations")
     p.twin(r**2)
@@ -110,4 +121,6 @@ def scale_choice_code(p: Proof) -> None:
     p.equals(a, "run the code")
     p.start(computed("s'", minmax.scale[0], "its scale"))
     p.equals(b - a, "run the code")
-    p.qed(n=4, m=3, μ=2, r=1, a=1, b=3)
+    p.start(computed("z̄", minmax.offset[0], "the mean that it reports for the scaled values"))
+    p.equals((μ + e - a) / (b - a), "run the code")
+    p.qed(n=4, m=3, μ=2, e="1/8", r=1, a=1, b=3)
