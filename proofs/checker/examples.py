@@ -18,7 +18,7 @@ from .facts import ANY_SIGN, Fact, Signs
 from .terms import SCALAR, Index, Size, Term, inside
 
 _POOLS = (1, 2, 3, 4, 5), (-3, -2, -1, 1, 2, 3, 4), (-1, 0, 1), (-1, 0, 0, 1, 2), ("-1/2", "1/3", "1/2", "3/2")
-_ATTEMPTS, _REDRAWS = 30, 40
+_ATTEMPTS, _REDRAWS = 100, 40
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": operator.add,
     "sub": operator.sub,
