@@ -17,7 +17,7 @@ _IF_MISSING = {
 
 def _claims(model: Any) -> dict[str, Any]:
     if not (hasattr(model, "components_") and hasattr(model, "explained_variance_")):
-        raise ValueError(f"this {type(model).__name__} has no components_ or no explained_variance_; fit it first")
+        raise ValueError(f"this {type(model).__name__} has no components_ or no explained_variance_; give a fitted PCA")
     try:
         blocks = list(Table(model.components_))
     except (TypeError, ValueError) as error:
@@ -64,7 +64,8 @@ def certify(model: Any, X: Any, digits: int = 15, sample_weight: Any = None) -> 
     if table.picks:
         names = [names[j] for j in table.picks]  # as the data spells them
     rows = (row for block in table for row in zip(*block.columns))
-    if_missing = _IF_MISSING.get(getattr(model, "missing", "error"), "fill it, or fit with missing='drop'")
+    missing = "drop" if getattr(model, "n_dropped_rows_", 0) else getattr(model, "missing", "error")
+    if_missing = _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
     data = read(rows, sample_weight, names or None, width, options, if_missing)
     rank, nulls = null_vectors(data.matrix)
     spectrum = find_spectrum(data, rank, digits, max((x.bit_length() for v in nulls for x in v), default=0))

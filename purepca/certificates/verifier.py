@@ -110,7 +110,8 @@ def _rows(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Itera
     """The rows that count, each with its weight in front. The rows are tallied and hashed into `facts`."""
     names, width, end = facts["names"], facts["columns"], object()
     given, picks = list(getattr(X, "columns", ())), None
-    if names and given and given != names and all(isinstance(name, str) for name in given):
+    given = names if given == list(range(len(given))) else list(map(str, given))  # 0, 1, 2, ... are not names
+    if names and given != names:
         for name in names:
             require(given.count(name) == 1, f"the data must have exactly one column called {name!r}")
         picks = [given.index(name) for name in names]
@@ -284,6 +285,7 @@ def _is_list(items: Any, size: int, *types: type) -> bool:
 def parse(text: str) -> dict[str, Any]:
     """The JSON object, with the form and size of all that `verify` calculates from checked. It proves nothing."""
     try:
+        require(isinstance(text, (str, bytes)), "it must be the text that to_json() gives")
         require(len(text) <= MAX_TEXT, f"it is longer than {MAX_TEXT:,} characters")
         whole = lambda s: int(s) if len(s) < 25 else nan  # noqa: E731 - no field takes a NaN
         document: dict[str, Any] = json.loads(text, object_pairs_hook=_object, parse_int=whole)

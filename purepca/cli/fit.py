@@ -127,7 +127,8 @@ def _analyse(model: PCA, args: Namespace) -> tuple[Varimax | None, Sections]:
     sections: Sections = []
     if args.correlations:
         rows = correlations(model)
-        sections.append(("correlations", rows, by_column(model, "Correlations", "PC", rows, ".3f")))
+        title = "Correlations" if model.center else "Uncentred correlations (cosines about the origin)"
+        sections.append(("correlations", rows, by_column(model, title, "PC", rows, ".3f")))
     if args.contributions:
         rows = contributions(model)
         sections.append(("contributions", rows, by_column(model, "Contributions", "PC", rows, ".1%")))

@@ -36,7 +36,7 @@ class Outliers:
             results.append((t2, q, int(beyond)))
             if beyond:
                 self._count += 1
-                self._rows.append((block.lines[i], block.labels[0][i] if block.labels else "", t2, q))
+                self._rows.append((block.lines[i], ", ".join(column[i] for column in block.labels), t2, q))
         self._seen += len(results)
         if not self._keep_all:
             self._rows.sort(key=lambda row: -max(row[2] / limits.t2, row[3] / limits.q if limits.q else 0))
@@ -73,7 +73,8 @@ def score(
 ) -> None:
     numbers = range(1, model.n_components_ + 1)
     names = [f"PC{i}" for i in numbers] + [f"RC{i}" for i in numbers if rotated]
-    heading = heading_line(data.table.label_columns + names + ["T2", "Q", "outlier"] * bool(outliers))
+    names += ["T2", "Q", "outlier"] * bool(outliers)
+    heading = heading_line([label + "_label" * (label in names) for label in data.table.label_columns] + names)
     for block in data.kept_blocks("Scoring"):
         measures = outliers.measure(block) if outliers else ()
         if write:

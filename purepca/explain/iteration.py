@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 
 from ..linalg import Estimate
+from ..linalg.rayleigh import gradient_steps
 from ..linalg.shapes import Vector
 from ..linalg.vectors import diagonal_of
 from ..model.summary import counted
 from .parts import Formula, Grid, Part, Stage, number, shortened
 from .study import Study
-from .traces import JacobiRun, climbs, gradient_steps, measured_rate, predicted_rate, thinned
+from .traces import JacobiRun, climbs, measured_rate, predicted_rate, thinned
 
 _MOST_STEPS, _MOST_PAIRS = 12, 13
 _DEFLATION = (

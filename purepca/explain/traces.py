@@ -61,11 +61,6 @@ def climbs(matrix: Matrix, solver: str, k: int) -> list[list[Estimate]]:
     return found
 
 
-def gradient_steps(size: int) -> int:
-    """How many steps Rayleigh ascent takes along the gradient before its finisher starts."""
-    return 20 + size // 8
-
-
 def predicted_rate(value: float, eigenvalues: Vector) -> float:
     """λ₂ / λ₁ for the pair with this value. One that ties with it is as good an answer, so it is passed over."""
     first = min(eigenvalues, key=lambda other: abs(other - value))

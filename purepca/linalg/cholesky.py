@@ -5,7 +5,7 @@ goes on with A - f fᵀ. The rows of F come out in falling size, and the singula
 A's eigenvalues. It breaks off early exactly when A is not positive definite, which makes it the cheapest way to
 locate eigenvalues without finding them. It costs d³/6 multiplications.
 
-Proofs: cholesky_step.
+Proofs: cholesky_step, cholesky_code.
 
 >>> factorize([[4.0, 2.0], [2.0, 10.0]])[0]
 [1, 0]

@@ -5,7 +5,8 @@ the small eigenvalues are to be found. Householder's way reflects v onto a coord
 λ alone, and is dropped. What is left is a smaller problem, with its own scale, whose vectors are orthogonal to v
 by construction. Either costs about 2d² multiplications.
 
-Proofs: householder_reflection, householder_deflation, hotelling_deflation, deflation_code.
+Proofs: householder_reflection, householder_deflation, hotelling_deflation, deflation_code, reflection_code,
+hotelling_code, residual_code.
 
 >>> deflate([[2.0, 0.0], [0.0, 5.0]], *mirror_for([0.0, 1.0]))
 [[2.0]]

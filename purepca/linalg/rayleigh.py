@@ -8,7 +8,8 @@ zigzag, so a finisher takes over: x ← (μI - A)⁻¹ x, for a μ just above ev
 eigenvector the more, the larger its eigenvalue, so it still climbs; unlike Rayleigh quotient iteration, which takes
 μ = ρ, it is never drawn to a lesser eigenvector.
 
-Proofs: rayleigh_gradient, rayleigh_ascent, rayleigh_error_quadratic, residual_bound, rayleigh_step_code.
+Proofs: rayleigh_gradient, rayleigh_ascent, rayleigh_error_quadratic, residual_bound, rayleigh_step_code,
+inverse_step_ascent.
 
 >>> estimates = rayleigh_estimates([[2.0, 1.0], [1.0, 2.0]])
 >>> round([next(estimates) for _ in range(2)][-1].value, 12)
@@ -37,6 +38,11 @@ def rayleigh_step(matrix: Matrix, x: Vector, value: float, u: Vector) -> list[fl
     return [c * a + s * b for a, b in zip(x, u)]
 
 
+def gradient_steps(size: int) -> int:
+    """How many steps follow the gradient before the finisher starts."""
+    return 20 + size // 8
+
+
 def _factor_above(matrix: Matrix, here: Iterate) -> tuple[list[int], Rows]:
     """Factorise μI - A, raising μ from ρ until that succeeds, which shows that it is above every eigenvalue."""
     margin = here.residual
@@ -51,7 +57,7 @@ def rayleigh_estimates(matrix: Matrix) -> Iterator[Iterate]:
     """Ever higher estimates of the largest eigenpair, until the gradient is zero."""
     here = measure(matrix, generic_start(matrix), 0)
     yield here
-    for _ in range(20 + len(matrix) // 8):
+    for _ in range(gradient_steps(len(matrix))):
         uphill = Basis(len(matrix), [here.vector]).outside(here.gradient)[1]
         here = measure(matrix, unit(rayleigh_step(matrix, here.vector, here.value, uphill)), 1)
         yield here

@@ -17,15 +17,16 @@ from .routes import Options, Solution
 from .spectrum import Goal
 
 
-def _checked_means(mean: Any, width: int, options: Options) -> list[float]:
+def _checked_means(mean: Any, names: Any, width: int, options: Options) -> list[float]:
     if mean is None:
         return [0.0] * width
     if not options.center or len(as_row(mean) or ()) != width:
         raise ValueError(f"mean must hold one number for each of the {width} columns, and needs center=True")
-    return [float(column[0]) for block in Table([mean]) for column in block.columns]
+    table = Table(mean.to_frame().T if hasattr(mean, "to_frame") else [mean], names=names)
+    return [float(column[0]) for block in table for column in block.columns]
 
 
-def solve_covariance(C: Any, n_samples: Any, mean: Any, options: Options) -> Solution:
+def solve_covariance(C: Any, names: Any, n_samples: Any, mean: Any, options: Options) -> Solution:
     """The matrix was rounded itself, so here a variance is null below a few ε of its columns' variances."""
     if options.scale == "minmax":
         raise ValueError("scale='minmax' needs the rows; with a covariance matrix use scale='standard' or None")
@@ -45,7 +46,9 @@ def solve_covariance(C: Any, n_samples: Any, mean: Any, options: Options) -> Sol
     if options.wanted and options.wanted > most:
         raise ValueError(f"n_components={options.wanted} is too many for this matrix; use 1 to {most}")
     zeros = [0.0] * width
-    profile = Profile(1, _checked_means(mean, width, options), zeros, [math.sqrt(abs(x)) for x in diagonal], [], [])
+    profile = Profile(
+        1, _checked_means(mean, names, width, options), zeros, [math.sqrt(abs(x)) for x in diagonal], [], []
+    )
     scaling = scaling_for(profile, options.center, options.scale, 1)
     goal = Goal(options.solver, options.wanted, [math.sqrt(rounding) * size for size in scaling.deviation])
     scatter = Scatter(1, zeros, zeros, [row[: i + 1] for i, row in enumerate(matrix)])

@@ -4,7 +4,7 @@ The float covariance is C + D E D, with D the columns' deviations and E a few ε
 v by about ε ‖D v‖², which is harmless unless the variance is far below ‖D v‖²: unless columns nearly cancel along v.
 Units alone do no harm.
 
-Proofs: graded_error, centred_rows_reflection.
+Proofs: graded_error, centred_rows_reflection, covariance_code, one_row_fewer_code.
 """
 
 import math

@@ -11,7 +11,7 @@ from typing import Any
 from ..linalg.cholesky import factorize, solve_factored, subtracted_from
 from ..linalg.errors import ConvergenceError
 from ..linalg.primitives import EPSILON, dot, hypot
-from ..linalg.shapes import Matrix, Rows
+from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import gram, times
 from ..moments.rows import Table, check_size
 from .attributes import stored_attributes
@@ -19,6 +19,12 @@ from .routes import Options, solve_table
 from .spectrum import TIE
 
 MAX_ROUNDS = 2000
+
+
+def _solve_complement(rows: Matrix, b: Vector) -> list[float]:
+    """(I - R Rᵀ)⁻¹ b."""
+    pivots, factor = factorize(subtracted_from(1.0, gram(rows)))
+    return solve_factored(pivots, factor, b)
 
 
 def filled(rows: Matrix, model: dict[str, Any], rank: int) -> Rows:
@@ -33,12 +39,15 @@ def filled(rows: Matrix, model: dict[str, Any], rank: int) -> Rows:
     result = [list(row) for row in rows]
     for row in result:
         holes = [j for j, x in enumerate(row) if x != x]
-        if holes:  # with A the shrunk components, solve (I - A_holes A_holesᵀ) t = A z, and fill with A_holesᵀ t
-            known = [(x - o) / s if x == x else 0.0 for x, o, s in zip(row, origin, scale)]
-            pivots, factored = factorize(subtracted_from(1.0, gram([[a[j] for j in holes] for a in shrunk])))
-            scores = solve_factored(pivots, factored, times(shrunk, known))
-            for j in holes:
-                row[j] = origin[j] + scale[j] * dot(by_column[j], scores)
+        if holes:  # with A the shrunk components and B their entries at the holes, the fill is (I - BᵀB)⁻¹ Bᵀ A z
+            scores = times(shrunk, [(x - o) / s if x == x else 0.0 for x, o, s in zip(row, origin, scale)])
+            at_holes = [by_column[j] for j in holes]
+            if len(holes) < rank:
+                fill = _solve_complement(at_holes, times(at_holes, scores))
+            else:  # Bᵀ (I - B Bᵀ)⁻¹ is the same, with the smaller matrix
+                fill = times(at_holes, _solve_complement(list(zip(*at_holes)), scores))
+            for j, z in zip(holes, fill):
+                row[j] = origin[j] + scale[j] * z
     return result
 
 
@@ -71,15 +80,21 @@ def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, in
             return rank
         return len(stored_attributes(solution, "kaiser", options.center)["components_"])  # all would fit any filling
 
-    rank = rank_to_fill_with()
-    for _ in range(MAX_ROUNDS):
+    # A row with no more known cells than components is fitted exactly, so it says nothing of what the holes hold.
+    rank = min(rank_to_fill_with(), max(1, int(len(means) - 1.5 * len(holes) / len(rows))))
+    last: list[float] = []
+    for count in range(1, MAX_ROUNDS + 1):
         solution = solve_table(complete, Options(rank, options.center, options.scale, options.ddof, "auto"))[0]
         model = stored_attributes(solution, rank, options.center)
         better = dict(zip(incomplete, filled(list(incomplete.values()), model, rank)))
         spreads = [s * t or 1.0 for s, t in zip(model["scale_"], model["column_deviations_"])]
-        change = max((abs(better[i][j] - rows[i][j]) - 8 * EPSILON * abs(rows[i][j])) / spreads[j] for i, j in holes)
-        for i, row in better.items():
-            rows[i] = row
+        moves = [(better[i][j] - rows[i][j]) / spreads[j] for i, j in holes]
+        change = max(abs(move) - 8 * EPSILON * abs(rows[i][j]) / spreads[j] for move, (i, j) in zip(moves, holes))
+        # The moves come to shrink at a steady rate r, so all that are still to come add up to 1 / (1 - r) of this one.
+        leap = 1 / (1 - min(dot(moves, last) / dot(last, last), 0.99)) if count % 8 == 0 and any(last) else 1
+        for move, (i, j) in zip(moves, holes):
+            rows[i][j] += leap * move * spreads[j]
+        last = moves
         if change <= TIE:
             settled, rank = rank, min(rank, rank_to_fill_with())  # a rule may ask for fewer, now that the holes fit
             if rank == settled:

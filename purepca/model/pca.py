@@ -82,7 +82,7 @@ class PCA(Estimator):
         state = self.__dict__
         moments, names = self._moments, state.get("feature_names_in_")
         if not moments and "n_features_in_" in state:
-            raise ValueError("this model was loaded, or fitted from a matrix, so it has no moments to add to; use fit")
+            raise ValueError("a model from JSON, a matrix or a copied wide fit has no sums to add to; fit it afresh")
         table = Table(X, sample_weight, self.missing, state.get("n_features_in_"), names)
         batch = Moments().read(table, table)
         moments = moments_from(moments) if isinstance(moments, Summary) else moments or Moments()
@@ -103,7 +103,8 @@ class PCA(Estimator):
 
     def fit_covariance(self, C: Any, n_samples: Optional[int] = None, mean: Any = None) -> "PCA":
         """Fit to a covariance or correlation matrix. The mean is taken to be 0 unless it is given."""
-        self._adopt(solve_covariance(C, n_samples, mean, self._options()), column_names(C))
+        names = column_names(C)
+        self._adopt(solve_covariance(C, names, n_samples, mean, self._options()), names)
         self._moments = None
         return self
 
@@ -170,7 +171,8 @@ class PCA(Estimator):
         if not ((is_whole(self.ddof) or isinstance(self.ddof, float)) and self.ddof >= 0):
             raise ValueError(f"ddof must be a number, 0 or more, not {self.ddof!r}")
         count: Any = self.n_components
-        return Options(int(count) if is_whole(count) else None, bool(self.center), self.scale, self.ddof, self.solver)
+        ddof = int(self.ddof) if is_whole(self.ddof) else float(self.ddof)  # not an array library's own type
+        return Options(int(count) if is_whole(count) else None, bool(self.center), self.scale, ddof, self.solver)
 
     def _adopt(self, solution: Solution, names: Optional[list[str]], **counts: int) -> None:
         stored = stored_attributes(solution, self.n_components, bool(self.center))

@@ -44,9 +44,9 @@ def _prepare(profile: Profile, rows: int, options: Options) -> tuple[int, float,
     n, width = profile.n, len(profile.mean)
     if max(rows, n) < 2 and (options.center or options.ddof):
         raise ValueError("PCA needs at least 2 rows, but there is 1 sample; add rows")
-    if n <= options.ddof:
+    if n <= options.ddof * (1 if n == rows else 1.01):  # weights meant to add up to 1 may round to a little more
         raise ValueError(
-            f"the rows count as {n:g} samples, which must be more than ddof={options.ddof}; add rows, lower ddof, "
+            f"the rows count as {n:g} samples, which is too few for ddof={options.ddof}; add rows, lower ddof, "
             "or scale the weights up, since they count repeats"
         )
     most = min(max(rows, int(n)), width)

@@ -125,12 +125,13 @@ def choose_count(wanted: Any, shares: Vector, sizes: Vector, n: Any, most: int, 
     """`shares` are those of the components that are not null, and `sizes` the columns' deviations."""
     if wanted is None or is_whole(wanted):
         return int(wanted or most)
-    if wanted in ("parallel", "mle") and n is None:
-        raise ValueError(f"n_components={wanted!r} depends on the number of rows; give n_samples")
+    if wanted in ("parallel", "mle") and (n or 0) < 2:
+        cure = "scale the weights up to add up to it" if n else "give n_samples"
+        raise ValueError(f"n_components={wanted!r} depends on the number of rows; {cure}")
     if wanted == "kaiser":
         count = kaiser(shares, sum(size > 0 for size in sizes))
     elif wanted == "parallel":
-        count = parallel(shares, sizes, max(1, round(n) - center))
+        count = parallel(shares, sizes, round(n) - center)
     elif wanted == "mle":
         count = minka(shares, n, len(sizes))
     else:

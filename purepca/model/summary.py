@@ -29,7 +29,7 @@ def counted(count: float, noun: str) -> str:
     return f"{number} {noun}{'' if count == 1 else 's'}"
 
 
-def _headline(model: Any) -> str:
+def headline(model: Any) -> str:
     rows = "a matrix of" if model.n_samples_ is None else counted(model.n_samples_, "row") + " ×"
     options = options_of(model)
     scaling = {None: "not scaled", "standard": "standardised", "minmax": "min-max scaled"}[options["scale"]]
@@ -71,7 +71,7 @@ def _loading_table(model: Any) -> tuple[str, list[list[str]]]:
     return title, table
 
 
-def _notes(model: Any) -> list[str]:
+def notes_on(model: Any) -> list[str]:
     notes, k, sizes = [], model.n_components_, model.column_deviations_
     if model.n_dropped_rows_:
         notes.append(f"Dropped {counted(model.n_dropped_rows_, 'row')} with missing values.")
@@ -113,10 +113,10 @@ def aligned(table: list[list[str]]) -> str:
 def summary_text(model: Any) -> str:
     title, loadings = _loading_table(model)
     parts = [
-        _headline(model),
+        headline(model),
         aligned(_variance_table(model)),
         title + "\n" + aligned(loadings),
-        "\n".join(_notes(model)),
+        "\n".join(notes_on(model)),
     ]
     return "\n\n".join(part for part in parts if part)
 
@@ -132,5 +132,5 @@ def summary_html(model: Any) -> str:
         ]
         return f"<table><caption>{escape(caption)}</caption><tr>{'</tr><tr>'.join(rows)}</tr></table>"
 
-    tables = html_table(_headline(model), _variance_table(model)) + html_table(*_loading_table(model))
-    return tables + "".join(f"<p>{escape(note)}</p>" for note in _notes(model))
+    tables = html_table(headline(model), _variance_table(model)) + html_table(*_loading_table(model))
+    return tables + "".join(f"<p>{escape(note)}</p>" for note in notes_on(model))

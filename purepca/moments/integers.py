@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple, Optional
 
-from ..linalg.primitives import MAX_EXPONENT, PRECISION, bit_length
+from ..linalg.primitives import EPSILON, MAX_EXPONENT, PRECISION, bit_length
 from ..linalg.shapes import Matrix, Vector
 
 
@@ -49,11 +49,13 @@ def root_of(numerator: int, denominator: int, exponent: int) -> float:
 
 
 def _on_grid(column: Vector, low: float, high: float, finest: int) -> tuple[list[int], int]:
+    if column[0] % 1 == 0 and max(high, -low) * EPSILON < 1:  # counts and codes need no bits below 1
+        whole = list(map(math.floor, column))
+        if whole == list(column):
+            return whole, 0
     least = low if low > 0 else -high if high < 0 else min(map(abs, column))
-    least = least or min(filter(None, map(abs, column)), default=1.0)
+    least = least or min(filter(None, map(abs, column)))
     grid = max(math.frexp(least)[1] - PRECISION, finest)
-    if grid < 0 and all(x % 1 == 0 for x in column):
-        grid = 0
     if max(math.frexp(max(high, -low))[1], 0) - grid < MAX_EXPONENT:
         factor, floor = math.ldexp(1.0, -grid), math.floor
         return [floor(x * factor) for x in column], grid

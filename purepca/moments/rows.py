@@ -31,10 +31,10 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def column_names(X: Any) -> Optional[list[str]]:
-    """A data frame's column names, if they are text."""
+    """A data frame's column names as text, unless they only count from 0, as in a frame made from an array."""
     columns = getattr(X, "columns", None)
     names = [] if columns is None else list(columns)
-    return names if names and all(isinstance(name, str) for name in names) else None
+    return None if names == list(range(len(names))) else list(map(str, names))
 
 
 def match_columns(wanted: Sequence[str], given: Sequence[str]) -> list[int]:
@@ -78,20 +78,25 @@ def plain_array(X: Any) -> Any:
     return X.__array__() if hasattr(X, "__array__") and not hasattr(X, "tolist") else X
 
 
+def _in_order(items: Any, complaint: str) -> Any:
+    """The items, if going through them gives values in a definite order: not characters, keys or a set's members."""
+    items = plain_array(items)
+    if isinstance(items, (str, bytes, dict, set)):
+        raise TypeError(complaint)
+    try:
+        iter(items)
+    except TypeError:
+        raise TypeError(complaint) from None
+    return items
+
+
 def _row_source(X: Any) -> Any:
-    if not isinstance(X, list):
-        if hasattr(X, "toarray"):
-            raise TypeError("a sparse matrix is not supported; make it dense with X.toarray()")
-        if hasattr(X, "to_numpy"):
-            return X.to_numpy()
-        X = plain_array(X)
-        try:
-            iter(None if isinstance(X, (str, bytes, dict)) else X)  # type: ignore[arg-type]
-        except TypeError:
-            raise TypeError(
-                f"X must be a table, not a {type(X).__name__}. {_SHAPE}; purepca.read_table reads a file"
-            ) from None
-    return X
+    if isinstance(X, list):
+        return X
+    if hasattr(X, "toarray"):
+        raise TypeError("a sparse matrix is not supported; make it dense with X.toarray()")
+    complaint = f"X must be a table, not a {type(X).__name__}. {_SHAPE}; purepca.read_table reads a file"
+    return X.to_numpy() if hasattr(X, "to_numpy") else _in_order(X, complaint)
 
 
 class Table:
@@ -122,10 +127,8 @@ class Table:
 
     def __iter__(self) -> Iterator[Block]:
         self.dropped = start = 0
-        try:
-            weights = None if self.weights is None else iter(plain_array(self.weights))
-        except TypeError:
-            raise TypeError("sample_weight must be a list with one number for each row") from None
+        complaint = "sample_weight must be a list with one number for each row"
+        weights = None if self.weights is None else iter(_in_order(self.weights, complaint))
         for chunk in _chunks(self.source):
             block = self._checked(chunk, start, None if weights is None else _take_weights(weights, start, len(chunk)))
             start += len(chunk)

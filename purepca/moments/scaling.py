@@ -3,7 +3,7 @@
     centred: origin = mean        standard: scale = √(Σ (x - origin)² / (n - ddof))
     otherwise 0, or the minimum   minmax:   scale = maximum - minimum
 
-Proofs: minmax_range, standardised_moments, scaling_code.
+Proofs: minmax_range, standardised_moments, scaling_code, scale_choice_code.
 
 >>> standardized([1.0, 3.0, 5.0], 1.0, 0.0, 4.0)
 [0.0, 0.5, 1.0]

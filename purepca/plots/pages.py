@@ -6,7 +6,7 @@ from ..explain.parts import Grid, number, shortened
 from ..explain.stages import stages
 from ..explain.study import Study
 from ..model.pca import PCA
-from ..model.summary import _headline, _notes, counted
+from ..model.summary import counted, headline, notes_on
 from .fit_figures import loadings, proven_digits, scree
 from .markup import figure_html, heading, page, part_html
 from .points import LEVEL, Points
@@ -62,7 +62,7 @@ def lesson_page(model: PCA, rows: Any, title: str = "PCA, step by step", sample_
     for i, (key, stage) in enumerate(stages(study).items()):
         blocks.append(heading(f"{i + 1}. {stage.title}"))
         blocks += [part_html(part, tuple(stage.proofs)) for part in stage.parts] + figures.get(key, [])
-    return page(title, _headline(model) + ". To see a proof that is named below, run: purepca prove NAME", blocks)
+    return page(title, headline(model) + ". To see a proof that is named below, run: purepca prove NAME", blocks)
 
 
 def _outlier_section(points: Points) -> list[str]:
@@ -90,7 +90,7 @@ def report_page(
 ) -> str:
     """A fit in figures, as one HTML page that works offline. `groups` and `names` hold one label for each row."""
     points = Points(model, rows, groups, names)
-    blocks = [part_html(note) for note in _notes(model)]
+    blocks = [part_html(note) for note in notes_on(model)]
     blocks += [heading("Variance"), figure_html("scree", scree(model), _SCREE), heading("Scores"), _scores(points)]
     if points.rank > 1:
         caption = (
@@ -112,4 +112,4 @@ def report_page(
             f"{' that is not null' * (points.rank < model.n_components_)}. The dashed line marks 12 digits."
         )
         blocks += [heading("Proven digits"), figure_html("digits", proven_digits(certificate), caption)]
-    return page(title, _headline(model) + ".", blocks)
+    return page(title, headline(model) + ".", blocks)

@@ -1,5 +1,6 @@
 """The jobs that have a goal, on the interpreter that runs the benchmark."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -84,6 +85,7 @@ def _process(*arguments):
 
 
 def processes():
+    compileall.compile_dir(ROOT / "purepca", quiet=1)  # as installing does
     rows = []
     with_numpy = NUMPY_SCRIPT + "print(numpy.linalg.eigh(numpy.cov(X.T)))"
     with_sklearn = NUMPY_SCRIPT + "from sklearn.decomposition import PCA; print(PCA().fit(X).components_)"

@@ -13,7 +13,8 @@ from purepca import PCA
 from purepca.explain import lesson, units
 from purepca.explain.stages import stages
 from purepca.explain.study import Study
-from purepca.explain.traces import climbs, gradient_steps, jacobi_run
+from purepca.explain.traces import climbs, jacobi_run
+from purepca.linalg.rayleigh import gradient_steps
 from tests.datasets import ROOT, correlated, sample
 from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
 

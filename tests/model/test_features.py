@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn import decomposition
 
 from purepca import PCA, ConvergenceError
@@ -86,8 +87,14 @@ def test_imputed_scores_are_those_of_the_fit(n_components):
     assert PCA.from_json(model.to_json()).transform(rows) == scores
 
 
-def test_imputation_gives_the_conditional_mean():
-    model = PCA(2, missing="impute").fit(correlated(50, 5, decades=0))
+def test_imputation_settles_when_the_components_outnumber_the_known_cells():
+    model, whole = PCA(12, scale="standard", missing="impute"), decomposition.PCA(1).fit(stats.zscore(WINE))
+    assert abs(whole.components_[0] @ model.fit(with_holes(WINE, 0.3)).components_[0]) > 0.97
+
+
+@pytest.mark.parametrize("k", [2, 3])
+def test_imputation_gives_the_conditional_mean(k):
+    model = PCA(k, missing="impute").fit(correlated(50, 5, decades=0))
     covariance, mean, known = np.array(model.get_covariance()), np.array(model.mean_), np.array([1.0, -2.0, 3.0])
     expected = mean[:2] + covariance[:2, 2:] @ np.linalg.solve(covariance[2:, 2:], known - mean[2:])
     assert model.transform([[None, None, *known]])[0] == pytest.approx(model.transform([[*expected, *known]])[0])

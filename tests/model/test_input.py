@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from purepca import PCA
+from purepca import PCA, certify, verify
 from tests.oracle import correct_digits, reference
 
 ROWS = [[1.0, 2.0, 0.5], [3.0, 1.0, 0.25], [4.0, 6.0, 2.0], [7.0, 5.0, 1.0], [9.0, 9.0, 8.0]]
@@ -107,6 +107,27 @@ def test_impossible_options(option):
 def test_bad_weights(weights):
     with pytest.raises((ValueError, TypeError), match="weight"):
         PCA().fit(ROWS, sample_weight=weights)
+
+
+def test_weights_that_round_to_just_over_one_are_refused_too():
+    for weights in [0.2, 0.2, 0.2, 0.2, 0.2 + 1e-15], [0.2001] * 5, dict.fromkeys(range(5), 1):
+        with pytest.raises((ValueError, TypeError), match="weight"):
+            PCA().fit(ROWS, sample_weight=weights)
+    with pytest.raises(ValueError, match="scale the weights"):
+        PCA("parallel", ddof=0).fit(ROWS, sample_weight=[0.2] * 5)
+
+
+def test_options_from_numpy_give_a_plain_model():
+    model = PCA(np.int64(2), ddof=np.float64(1), whiten=np.True_).fit(ROWS, sample_weight=np.ones(5))
+    assert PCA.from_json(model.to_json()).transform(ROWS) == model.transform(ROWS)
+
+
+def test_numbers_as_names_are_matched_too():
+    years = pd.DataFrame(ROWS, columns=[1990, 2000, 2010])
+    model, turned = PCA().fit(years), years[[2010, 1990, 2000]]
+    assert model.transform(turned).tolist() == model.transform(pd.DataFrame(ROWS)).tolist() == model.transform(ROWS)
+    assert min(verify(certify(model, turned).to_json(), turned).correct_digits) >= 12
+    assert PCA().fit_covariance(years.cov(), mean=turned.mean()).mean_ == years.mean().tolist()
 
 
 def test_wrong_widths_and_no_fit():
