@@ -4,7 +4,8 @@ import math
 from typing import Any
 
 from ..linalg.checks import as_number, as_row, check_choice, check_count
-from ..moments.rows import Table, column_names
+from ..moments.names import column_names
+from ..moments.rows import Table
 from .nulls import null_vectors
 from .verifier import MAX_DIGITS, MAX_TEXT, Certificate, conclude, parse, read
 from .witness import find_spectrum

@@ -49,8 +49,8 @@ def _are_largest(matrix: Matrix, values: list[float], vectors: Matrix) -> bool:
     return all_below(rest, values[-1] + len(matrix) * EPSILON * norm)
 
 
-def lanczos_pairs(matrix: Matrix, k: int) -> Pairs:
-    """The k largest eigenpairs."""
+def lanczos_pairs(matrix: Matrix, k: int, unchecked: bool = False) -> Pairs:
+    """The k largest eigenpairs. `unchecked` leaves it to the caller to show that none was missed."""
     size = len(matrix)
     basis = Basis(size)
     alphas: list[float] = []
@@ -64,7 +64,7 @@ def lanczos_pairs(matrix: Matrix, k: int) -> Pairs:
             # A pair's residual is β times the last entry of its vector.
             if done or all(abs(beta * z[-1]) <= EPSILON * abs(value) for value, z in zip(values, inner)):
                 vectors = [times(basis.columns, z) for z in inner]
-                if done or _are_largest(matrix, values, vectors):
+                if done or unchecked or _are_largest(matrix, values, vectors):
                     break
                 next_look *= 2
             next_look += next_look // 4

@@ -54,17 +54,19 @@ def row_rotations(weights: list[float], rows: Rows) -> Iterator[tuple[int, int, 
     normalize_rows(weights, rows)
     worst = 0.0
     for sweep in range(1, MAX_SWEEPS + 1):
-        order = [i for i in descending(weights) if weights[i]]
+        order = [i for i, weight in enumerate(weights) if weight]
         lengths = [1.0] * len(rows)
         last_worst, worst, finished = worst, 0.0, True
-        for position, p in enumerate(order):
-            for q in order[position + 1 :]:
+        while len(order) > 1:
+            order.sort(key=lambda i: -weights[i] * lengths[i])  # the longest row that is left goes next
+            p = order.pop(0)
+            for q in order:
                 overlap = dot(rows[p], rows[q])
                 if abs(overlap) > tolerance * lengths[p] * lengths[q] > 0:
                     cosine = abs(overlap) / (lengths[p] * lengths[q])
                     worst = max(worst, cosine)
                     # A rotation costs ten dot products, so a pair waits while others are far worse.
-                    if 30 * cosine > min(worst, last_worst):
+                    if 50 * cosine > min(worst, last_worst):
                         yield sweep, p, q, _rotate_pair(weights, rows, lengths, p, q, overlap)
                     else:
                         finished = False

@@ -19,12 +19,11 @@ inverse_step_ascent.
 import math
 from collections.abc import Iterator
 
-from .basis import Basis
 from .cholesky import factorize, solve_factored, subtracted_from
 from .deflation import Iterate, measure
 from .primitives import dot
 from .shapes import Matrix, Rows, Vector
-from .vectors import generic_start, times, unit
+from .vectors import generic_start, plus_multiple, times, unit
 
 
 def rayleigh_step(matrix: Matrix, x: Vector, value: float, u: Vector) -> list[float]:
@@ -54,14 +53,14 @@ def _factor_above(matrix: Matrix, here: Iterate) -> tuple[list[int], Rows]:
 
 
 def rayleigh_estimates(matrix: Matrix) -> Iterator[Iterate]:
-    """Ever higher estimates of the largest eigenpair, until the gradient is zero."""
+    """Ever higher estimates of the largest eigenpair, for as long as the gradient is more than rounding."""
     here = measure(matrix, generic_start(matrix), 0)
     yield here
     for _ in range(gradient_steps(len(matrix))):
-        uphill = Basis(len(matrix), [here.vector]).outside(here.gradient)[1]
+        uphill = unit(plus_multiple(here.gradient, -dot(here.gradient, here.vector), here.vector))  # less its rounding
         here = measure(matrix, unit(rayleigh_step(matrix, here.vector, here.value, uphill)), 1)
         yield here
-    while here.residual:
+    while True:
         pivots, factor = _factor_above(matrix, here)
         for _ in range(4):
             here = measure(matrix, unit(solve_factored(pivots, factor, here.vector)), 1)

@@ -7,8 +7,7 @@ Proofs: cholesky_step.
 """
 
 import math
-from collections.abc import Sequence
-from typing import Callable, Optional
+from typing import Optional
 
 from ..linalg.cholesky import cholesky, is_positive_definite
 from ..linalg.errors import ConvergenceError
@@ -18,7 +17,8 @@ from ..linalg.vectors import gram, plus_diagonal, product, unit
 from ..moments.integers import Gridded, shifted, times_power, to_float, to_integer
 from ..moments.scaling import Scaling
 from ..moments.sums import Sums, centred, weighted
-from .spectrum import MAX_GROWTH, Goal, Spectrum, factor_spectrum, without_nulls
+from .factor import factor_spectrum
+from .spectrum import MAX_GROWTH, Goal, Spectrum, without_nulls
 
 IntegerRows = list[list[int]]
 
@@ -80,8 +80,8 @@ def _in_axes(factor: IntegerRows, axes: Rows) -> IntegerRows:
     for axis in axes:
         whole = [to_integer(x, -bits) for x in axis]
         columns.append([integer_dot(row, whole) >> bits for row in factor])
-    row_of: Callable[[int], Sequence[int]] = lambda p: [integer_dot(columns[p], other) for other in columns]  # noqa: E731
-    return cholesky(list(map(integer_dot, columns, columns)), row_of, [0] * len(columns), True)[1]
+    diagonal = list(map(integer_dot, columns, columns))
+    return cholesky(diagonal, lambda p: [integer_dot(columns[p], c) for c in columns], [0] * len(columns), True)[1]
 
 
 def exact_spectrum(factor: IntegerRows, grid: int, goal: Goal) -> Spectrum:
@@ -95,9 +95,7 @@ def exact_spectrum(factor: IntegerRows, grid: int, goal: Goal) -> Spectrum:
         spectrum = factor_spectrum(rounded, Goal(goal.solver, goal.wanted if settled and not turned else None, noise))
         axes = product(spectrum.axes, turned) if turned else spectrum.axes
         if settled:
-            spectrum = without_nulls(spectrum.deviations, axes, noise) if not spectrum.rest else spectrum
-            return Spectrum(
-                spectrum.deviations, spectrum.axes, spectrum.rank, spectrum.rest, spectrum.rest_norm, exponent
-            )
+            final = spectrum if spectrum.rest else without_nulls(spectrum.deviations, axes, noise)
+            return Spectrum(final.deviations, final.axes, final.rank, final.rest, final.rest_norm, exponent)
         factor, turned = _in_axes(factor, spectrum.axes), axes
     raise ConvergenceError("Refining the factor", 8, spectrum.deviations[-1])

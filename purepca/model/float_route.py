@@ -17,7 +17,9 @@ from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import diagonal_of, gram, identity_error, mirrored, plus_diagonal, scaled
 from ..moments.scaling import Scaling, standardized
 from ..moments.scatter import Scatter
-from .spectrum import ACCURACY, MAX_GROWTH, Goal, Spectrum, factor_spectrum, growth, leading_pairs
+from .factor import factor_spectrum
+from .leading import leading_pairs
+from .spectrum import ACCURACY, MAX_GROWTH, Goal, Spectrum, growth
 
 
 def covariance_of(scatter: Scatter, scaling: Scaling, divisor: float) -> Rows:

@@ -7,7 +7,8 @@ from ..linalg.primitives import NotFittedError, dot
 from ..linalg.shapes import Rows
 from ..linalg.solvers import SOLVERS
 from ..moments.accumulator import Moments
-from ..moments.rows import Table, column_names, held
+from ..moments.names import column_names
+from ..moments.rows import Table, held
 from .attributes import stored_attributes, with_derived
 from .covariance import solve_covariance
 from .estimator import Estimator, like
@@ -88,8 +89,9 @@ class PCA(Estimator):
         moments = moments_from(moments) if isinstance(moments, Summary) else moments or Moments()
         moments.names, moments.dropped = names, state.get("n_dropped_rows_", moments.dropped)
         self._moments, self._streaming = moments.include(batch), True
-        known = {"n_features_in_": moments.width, "feature_names_in_": moments.names}
-        self._replace_attributes({name: value for name, value in known.items() if value})
+        if "components_" in state or "n_features_in_" not in state or moments.names != names:
+            known = {"n_features_in_": moments.width, "feature_names_in_": moments.names}
+            self._replace_attributes({name: value for name, value in known.items() if value})
         return self
 
     def fit_moments(self, moments: Moments) -> "PCA":

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..linalg.deflation import hotelling
-from ..linalg.primitives import dot, hypot
+from ..linalg.primitives import BLOCK_ROWS, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import identity, scaled, times
 from ..moments.rows import Table
@@ -16,10 +16,16 @@ from ..moments.scaling import standardized, unscaled
 from .imputation import filled
 
 
+def _cached_rows(model: Any) -> int:
+    """A block is turned from rows to columns and back, which is quick only while it fits the processor's cache."""
+    return min(BLOCK_ROWS, 32 + 4000 // int(model.n_features_in_))
+
+
 def analysed_blocks(model: Any, X: Any) -> Iterator[Matrix]:
     """The rows z, a block at a time."""
     missing = "error" if model.missing == "error" else "keep"
-    for block in Table(X, None, missing, model.n_features_in_, getattr(model, "feature_names_in_", None)):
+    table = Table(X, None, missing, model.n_features_in_, getattr(model, "feature_names_in_", None))
+    for block in table.blocks(_cached_rows(model)):
         columns = block.columns
         if model.missing == "impute" and math.isnan(sum(block.totals)):
             rank = min(model.imputation_rank_ or model.n_components_, model.n_components_)
@@ -43,7 +49,8 @@ def rows_from(model: Any, scores: Any) -> Rows:
         components = [[x * deviation for x in v] for v, deviation in zip(components, model.standard_deviations_)]
     by_column = list(zip(*components))
     rows: Rows = []
-    for block in Table(scores, None, "keep" if model.missing == "drop" else "error", model.n_components_):
+    table = Table(scores, None, "keep" if model.missing == "drop" else "error", model.n_components_)
+    for block in table.blocks(_cached_rows(model)):
         points = list(zip(*block.columns))
         columns = [times(points, entries) for entries in by_column]
         rows += map(list, zip(*map(unscaled, columns, model.mean_, model.mean_remainder_, model.scale_)))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Optional
 from ..linalg.checks import MAX_SIZE, as_number, as_row
 from ..linalg.primitives import BLOCK_ROWS
 from ..linalg.shapes import Matrix, Vector
+from .names import column_names, match_columns
 
 MAX_WORK = 5e10
 _PLAIN_ROWS, _PLAIN_CELLS = {list, tuple}, {float, int}
@@ -30,43 +31,17 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
-def column_names(X: Any) -> Optional[list[str]]:
-    """A data frame's column names as text, unless they only count from 0, as in a frame made from an array."""
-    columns = getattr(X, "columns", None)
-    names = [] if columns is None else list(columns)
-    return None if names == list(range(len(names))) else list(map(str, names))
-
-
-def match_columns(wanted: Sequence[str], given: Sequence[str]) -> list[int]:
-    """Where each wanted name is among the given ones: as spelt or, failing that, in another letter case."""
-    exact: dict[str, list[int]] = {}
-    folded: dict[str, list[int]] = {}
-    for j, name in enumerate(given):
-        exact.setdefault(name, []).append(j)
-        folded.setdefault(name.strip().lower(), []).append(j)
-    taken = {j for name in wanted for j in exact.get(name, ())}
-    found = [exact.get(name) or [j for j in folded.get(name.strip().lower(), ()) if j not in taken] for name in wanted]
-    absent = [repr(name) for name, places in zip(wanted, found) if not places]
-    if absent:
-        raise ValueError(f"the data lacks {len(absent)} of the fitted columns: {', '.join(absent[:10])}; add them")
-    picks = [places[0] for places in found]
-    for name, places in zip(wanted, found):
-        if len(places) > 1 or picks.count(places[0]) > 1:
-            raise ValueError(f"more than one column goes by the name {name!r}; give each its own name")
-    return picks
-
-
-def _chunks(source: Any) -> Iterator[list[Any]]:
+def _chunks(source: Any, size: int = BLOCK_ROWS) -> Iterator[list[Any]]:
     if isinstance(source, (list, tuple)) or hasattr(source, "tolist"):
-        for start in range(0, len(source), BLOCK_ROWS):
-            chunk: Any = source[start : start + BLOCK_ROWS]
+        for start in range(0, len(source), size):
+            chunk: Any = source[start : start + size]
             yield chunk.tolist() if hasattr(chunk, "tolist") else chunk
         return
     chunk = []
     for row in source:
         plain = as_row(row)
         chunk.append(row if plain is None else tuple(plain))  # a copy, since a generator may fill one list again
-        if len(chunk) == BLOCK_ROWS:
+        if len(chunk) == size:
             yield chunk
             chunk = []
     if chunk:
@@ -126,10 +101,13 @@ class Table:
         self.dropped = 0
 
     def __iter__(self) -> Iterator[Block]:
+        return self.blocks(BLOCK_ROWS)
+
+    def blocks(self, size: int) -> Iterator[Block]:
         self.dropped = start = 0
         complaint = "sample_weight must be a list with one number for each row"
         weights = None if self.weights is None else iter(_in_order(self.weights, complaint))
-        for chunk in _chunks(self.source):
+        for chunk in _chunks(self.source, size):
             block = self._checked(chunk, start, None if weights is None else _take_weights(weights, start, len(chunk)))
             start += len(chunk)
             if block.columns:

@@ -137,6 +137,14 @@ def test_wide_with_repeated_columns(solver):
     assert_right(PCA(solver=solver).fit(rows), reference(rows))
 
 
+def test_a_few_components_with_a_repeated_top_variance():
+    half = correlated(40, 25, decades=0, factors=1)
+    half += [[-x for x in row] for row in half]
+    rows = [row + [0.0] * 25 for row in half] + [[0.0] * 25 + row for row in half]
+    expected = decomposition.PCA(3, svd_solver="full").fit(rows).explained_variance_
+    assert PCA(3).fit(rows).explained_variance_ == pytest.approx(expected, rel=1e-12)
+
+
 def test_a_long_collinear_table():
     rows = correlated(2300, 4, noise=1e-9, factors=2)
     assert_right(PCA().fit(rows), reference(rows))
