@@ -183,7 +183,7 @@ GOOD = {"components": [[1, 0]], "variances": [1]}
 @pytest.mark.parametrize(
     "model, arguments, message",
     [
-        (PCA(), {}, "fit it first"),
+        (PCA(), {}, "give a fitted PCA"),
         (model_of([[1, math.nan]], [1]), {}, "components_ must be rows of finite numbers"),
         (model_of([[1, 0]], [1, 2]), {}, "1 components and 2 variances"),
         (model_of([[1, 0]] * 3, [1] * 3), {}, "as many as there are columns"),

@@ -116,7 +116,7 @@ def test_memory_does_not_grow_with_the_rows(monkeypatch):
         finally:
             tracemalloc.stop()
 
-    assert peak(30_000) < 1.2 * peak(6_000)
+    assert (peak(66_000) - peak(6_000)) / 60_000 < 4  # bytes a row: not even a pointer to each is kept
 
 
 def test_an_endless_stream_of_wide_rows_is_refused():
