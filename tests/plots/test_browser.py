@@ -36,7 +36,7 @@ def opened(browser, tmp_path):
         page, faults = browser.new_page(viewport={"width": width, "height": 900}), []
         page.set_default_timeout(PATIENCE)
         page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: request.url.startswith(("data:", path.as_uri())) or faults.append(request))
         page.goto(path.as_uri())
         expect(page.locator(".plot:not(:has(.trace, .hm))")).to_have_count(0, timeout=PATIENCE)
