@@ -30,6 +30,7 @@ class Rows:
 
 class HeldRows(list[Sequence[float]]):
     columns: list[str]
+    lines: list[int]
 
 
 class Data(ExitStack):
@@ -101,9 +102,10 @@ class Data(ExitStack):
     def held(self) -> tuple[HeldRows, list[list[str]]]:
         """The kept rows, and each label column, in memory."""
         rows, labels = HeldRows(), [list[str]() for _ in self.table.label_columns]
-        rows.columns = self.table.columns
+        rows.columns, rows.lines = self.table.columns, []
         for block in self.kept_blocks("Reading"):
             rows += block.rows
+            rows.lines += block.lines
             check_size(len(rows), len(rows.columns))
             for cells, more in zip(labels, block.labels):
                 cells += more

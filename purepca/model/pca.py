@@ -14,7 +14,7 @@ from .covariance import solve_covariance
 from .estimator import Estimator, like
 from .imputation import impute
 from .projection import distances, log_likelihoods, model_covariance, rows_from, scores_of
-from .routes import Options, Solution, Summary, moments_from, solve_moments, solve_table
+from .routes import FloatMoments, Options, Solution, moments_from, solve_moments, solve_table
 from .selection import check_components
 from .storage import model_from_json, model_to_json
 from .summary import summary_html, summary_text
@@ -42,7 +42,7 @@ class PCA(Estimator):
     rank_: int
     feature_names_in_: list[str]
 
-    _moments: Union[Moments, Summary, None] = None  # what partial_fit adds to
+    _moments: Union[Moments, FloatMoments, None] = None  # what partial_fit adds to
     _streaming = False
     _fitted_with: dict[str, Any]  # the options as they were then; set_params may have changed them since
 
@@ -86,7 +86,7 @@ class PCA(Estimator):
             raise ValueError("a model from JSON, a matrix or a copied wide fit has no sums to add to; fit it afresh")
         table = Table(X, sample_weight, self.missing, state.get("n_features_in_"), names)
         batch = Moments().read(table, table)
-        moments = moments_from(moments) if isinstance(moments, Summary) else moments or Moments()
+        moments = moments_from(moments) if isinstance(moments, FloatMoments) else moments or Moments()
         moments.names, moments.dropped = names, state.get("n_dropped_rows_", moments.dropped)
         self._moments, self._streaming = moments.include(batch), True
         if "components_" in state or "n_features_in_" not in state or moments.names != names:
@@ -196,6 +196,8 @@ class PCA(Estimator):
             moments = self._moments
             if not isinstance(moments, Moments):
                 raise NotFittedError("this PCA is not fitted yet; call fit first")
+            if name == "n_samples_":
+                return moments.n_samples
             try:
                 self._adopt(solve_moments(moments, self._options()), moments.names, n_dropped_rows_=moments.dropped)
             except ValueError as error:

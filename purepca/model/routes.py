@@ -32,7 +32,7 @@ class Solution(NamedTuple):
     spectrum: Spectrum
 
 
-class Summary(NamedTuple):
+class FloatMoments(NamedTuple):
     """What the float route leaves behind, so that `partial_fit` can go on from a fit."""
 
     scatter: Scatter
@@ -75,10 +75,10 @@ def _profile(scatter: Scatter, low: Vector, high: Vector) -> Profile:
     return Profile(scatter.n, scatter.mean, scatter.remainder, spread, low, high)
 
 
-def _solve_tall(summary: Summary, rows: int, options: Options) -> Optional[Solution]:
-    most, divisor, scaling, goal = _prepare(_profile(*summary), rows, options)
-    spectrum = tall_spectrum(covariance_of(summary.scatter, scaling, divisor), scaling, goal)
-    return _solution(summary.scatter.n, most, scaling, spectrum, goal)
+def _solve_tall(floats: FloatMoments, rows: int, options: Options) -> Optional[Solution]:
+    most, divisor, scaling, goal = _prepare(_profile(*floats), rows, options)
+    spectrum = tall_spectrum(covariance_of(floats.scatter, scaling, divisor), scaling, goal)
+    return _solution(floats.scatter.n, most, scaling, spectrum, goal)
 
 
 def _solve_wide(columns: Matrix, options: Options) -> Optional[Solution]:
@@ -110,7 +110,7 @@ def solve_moments(moments: Moments, options: Options, floats_failed: bool = Fals
     sums, block, low, high = moments.sums, None, moments.low, moments.high
     if sums:
         scatter = None if floats_failed else rounded_scatter(sums)
-        solution = scatter and _solve_tall(Summary(scatter, low, high), moments.rows, options)
+        solution = scatter and _solve_tall(FloatMoments(scatter, low, high), moments.rows, options)
     else:
         solution = None if moments.weights else _solve_wide(moments.waiting, options)
     if solution:
@@ -130,7 +130,7 @@ def _resumed(head: list[Block], rest: Iterator[Block]) -> Iterator[Block]:
     yield from rest
 
 
-def _summarize(blocks: Iterable[Block], with_ends: bool) -> Optional[Summary]:
+def _float_moments(blocks: Iterable[Block], with_ends: bool) -> Optional[FloatMoments]:
     """The float scatter of unweighted rows, or None as soon as it is plain that floats will not do."""
     low: list[float] = []
     high: list[float] = []
@@ -145,12 +145,12 @@ def _summarize(blocks: Iterable[Block], with_ends: bool) -> Optional[Summary]:
             yield part
 
     try:
-        return Summary(merge_all(parts()), low, high)
+        return FloatMoments(merge_all(parts()), low, high)
     except ArithmeticError:
         return None
 
 
-def solve_table(table: Table, options: Options) -> tuple[Solution, Union[Moments, Summary]]:
+def solve_table(table: Table, options: Options) -> tuple[Solution, Union[Moments, FloatMoments]]:
     """Rows that can be read twice try the float route. A long one-shot stream has one chance, so it goes exactly."""
     rest = iter(table)
     head: list[Block] = []
@@ -166,18 +166,18 @@ def solve_table(table: Table, options: Options) -> tuple[Solution, Union[Moments
     blocks: Iterable[Block] = head if is_whole else _resumed(head, rest)
     try_floats = rows > width and table.weights is None and (is_whole or table.rereadable)
     if try_floats:
-        summary = _summarize(blocks, options.scale == "minmax")
-        solution = summary and _solve_tall(summary, int(summary.scatter.n), options)
-        if summary and solution:
-            return solution, summary
+        floats = _float_moments(blocks, options.scale == "minmax")
+        solution = floats and _solve_tall(floats, int(floats.scatter.n), options)
+        if floats and solution:
+            return solution, floats
         blocks = head if is_whole else table
     moments = Moments().read(table, blocks)
     return solve_moments(moments, options, try_floats), moments
 
 
-def moments_from(summary: Summary) -> Moments:
+def moments_from(floats: FloatMoments) -> Moments:
     """Moments as good as the float scatter. More rows only add variance, so its errors can only matter less."""
     moments = Moments()
-    moments.rows, moments.width = int(summary.scatter.n), len(summary.scatter.mean)
-    moments.sums, moments.low, moments.high = sums_from_scatter(summary.scatter), summary.low, summary.high
+    moments.rows, moments.width = int(floats.scatter.n), len(floats.scatter.mean)
+    moments.sums, moments.low, moments.high = sums_from_scatter(floats.scatter), floats.low, floats.high
     return moments

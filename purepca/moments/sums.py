@@ -14,7 +14,6 @@ Proofs: centring_integer_sums, exact_sums_code.
 """
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
 from ..linalg.primitives import PRECISION, SAFE, bit_length, integer_dot
@@ -42,33 +41,33 @@ def weighted(block: Gridded, j: int) -> list[int]:
     return [w * x for w, x in zip(block.weights, block.columns[j])] if block.weights else block.columns[j]
 
 
-def _packed_products(block: Gridded, lefts: Sequence[list[int]]) -> list[list[int]]:
-    """The lower triangle of T. Each row is packed side by side into one integer, so one multiplication does a row."""
-    bits = [bit_length(to_integer(max(b, -a), grid)) + 1 for a, b, grid in zip(block.low, block.high, block.grids)]
-    headroom = bit_length(sum(block.weights) if block.weights else len(lefts[0]))
-    packed = [0] * len(lefts[0])
-    widths: list[int] = []
-    lower, position = [], 0
-    for j, column in enumerate(block.columns):
-        packed = [row + (x << position) for row, x in zip(packed, column)]
-        widths.append(bits[j] + max(bits[j:]) + headroom)
-        position += widths[-1]
-        products, row = integer_dot(lefts[j], packed), []
-        for width in widths:
-            half = 1 << width - 1
-            products += half  # makes this slot's entry positive, so that it borrows nothing from the next
-            row.append((products & 2 * half - 1) - half)
-            products >>= width
-        lower.append(row)
-    return lower
+def _unpacked(number: int, widths: list[int]) -> list[int]:
+    entries = []
+    for width in widths:
+        half = 1 << width - 1
+        number += half  # makes this slot's entry positive, so that it borrows nothing from the next
+        entries.append((number & 2 * half - 1) - half)
+        number >>= width
+    return entries
 
 
 def sums_of(block: Gridded, all_products: bool = True) -> Sums:
-    lefts = [weighted(block, j) for j in range(len(block.columns))]
-    lower = _packed_products(block, lefts) if all_products else None
-    squares = [row[-1] for row in lower] if lower else list(map(integer_dot, lefts, block.columns))
-    weight = sum(block.weights) if block.weights else len(lefts[0])
-    return Sums(weight, list(map(sum, lefts)), squares, lower, block.grids, block.weight_grid)
+    """For T, each row is packed side by side into one integer, so that one multiplication does a row of products."""
+    columns, weights = block.columns, block.weights
+    lefts = [weighted(block, j) for j in range(len(columns))]
+    weight = sum(weights) if weights else len(columns[0])
+    if not all_products:
+        squares = list(map(integer_dot, lefts, columns))
+        return Sums(weight, list(map(sum, lefts)), squares, None, block.grids, block.weight_grid)
+    bits = [bit_length(to_integer(max(b, -a), grid)) + 1 for a, b, grid in zip(block.low, block.high, block.grids)]
+    widths = [size + max(bits[j:]) + bit_length(weight) for j, size in enumerate(bits)]
+    packed, lower, position = [0] * len(columns[0]), [], 0
+    for j, column in enumerate(columns):
+        packed = [row + (x << position) for row, x in zip(packed, column)]
+        position += widths[j]
+        lower.append(_unpacked(integer_dot(lefts[j], packed), widths[: j + 1]))
+    totals = _unpacked(integer_dot(weights, packed) if weights else sum(packed), widths)
+    return Sums(weight, totals, [row[-1] for row in lower], lower, block.grids, block.weight_grid)
 
 
 def _regridded(sums: Sums, grids: list[int], weight_grid: int) -> Sums:

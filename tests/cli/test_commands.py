@@ -95,7 +95,7 @@ def test_pages(purepca):
     purepca("explain iris.csv --html lesson.html")
     purepca("fit iris.csv --label species --certify --report report.html")
     assert "sepal_length" in Path("lesson.html").read_text("utf-8")
-    assert "versicolor" in Path("report.html").read_text("utf-8")
+    assert "line 52 versicolor" in Path("report.html").read_text("utf-8")
 
 
 def test_prove_passes_its_arguments_on(purepca):

@@ -178,6 +178,14 @@ def test_worked_example(solver):
         assert found * math.copysign(1, found @ expected) == pytest.approx(expected, abs=2e-6)
 
 
+def test_what_not_centring_does_to_the_worked_example():
+    rows = np.transpose(CASES["worked_example"]["X"])
+    uncentred, centred = PCA(center=False).fit(rows), PCA().fit(rows)
+    others = [centred.mean_ / np.linalg.norm(centred.mean_), centred.components_[0]]
+    assert np.degrees(np.arccos(abs(np.dot(others, uncentred.components_[0])))) == pytest.approx([3.5, 43.9], abs=0.05)
+    assert abs(np.corrcoef(uncentred.transform(rows), rowvar=False)[0, 1]) == pytest.approx(0.77, abs=0.005)
+
+
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_agrees_with_r(solver):
     arrests = CASES["usarrests"]

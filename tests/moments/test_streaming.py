@@ -70,7 +70,7 @@ def test_nothing_is_solved_until_asked_for(monkeypatch):
     calls = []
     monkeypatch.setattr(pca, "solve_moments", lambda *given: calls.append(1) or routes.solve_moments(*given))
     model = PCA().partial_fit([[1, 2]]).partial_fit([[3, 2]])
-    assert not calls
+    assert model.n_samples_ == 2 and not calls
     assert model.explained_variance_ == pytest.approx([2, 0]) and model.mean_ == [2, 2] and len(calls) == 1
     assert model.partial_fit([[5, 2]]).explained_variance_ == pytest.approx([4, 0])
 
