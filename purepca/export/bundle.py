@@ -108,5 +108,5 @@ def _public_parameters(statements: list[ast.stmt]) -> set[str]:
 def bundle() -> str:
     """The source of the single file."""
     tree = ast.Module(_reachable(_statements(("model", "pca"), set())), [])
-    shorten_names(tree, {"math", "sys", "namedtuple", *PUBLIC} | _public_parameters(tree.body))
+    shorten_names(tree, {"sys", *PUBLIC} | _public_parameters(tree.body))
     return _HEADER + compact(tree) + _FOOTER

@@ -9,14 +9,26 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import product
 
-_STRING_OR_SPACE = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?<=\W) | (?=[^\w'"])""")
-_COMMON_BUILTINS = ("ValueError", "TypeError", "enumerate", "isinstance", "hasattr", "range", "list")
+_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# A string, which stays; or a space beside punctuation, or the last 0 of a float such as 1.0, which go.
+_STRING_OR_SPARE = re.compile(rf"({_STRING})|(?<=\W) | (?=\W)|(?<=\d\.)0(?![\w ])")
+_WORTH_AN_ALIAS = (
+    "math",
+    "namedtuple",
+    "ValueError",
+    "TypeError",
+    "enumerate",
+    "isinstance",
+    "hasattr",
+    "range",
+    "list",
+)
 _NAME_FIELD = {ast.Name: "id", ast.arg: "arg", ast.FunctionDef: "name"}
 
 
 def shorten_names(tree: ast.Module, keep: Iterable[str]) -> None:
     """Rename variables and functions in place. A name changes alike everywhere, so every scope means what it meant."""
-    kept = set(keep) | set(dir(builtins)) - set(_COMMON_BUILTINS) | set(keyword.kwlist)
+    kept = set(keep) | set(dir(builtins)) - set(_WORTH_AN_ALIAS) | set(keyword.kwlist)
     members = [child for node in ast.walk(tree) if isinstance(node, ast.ClassDef) for child in node.body]
     for node in ast.walk(tree):
         if isinstance(node, ast.keyword):
@@ -34,7 +46,7 @@ def shorten_names(tree: ast.Module, keep: Iterable[str]) -> None:
     short = dict(zip(old, (name for name in spellings if name not in kept)))
     for node, field in named:
         setattr(node, field, short.get(getattr(node, field), getattr(node, field)))
-    tree.body[:0] = [ast.parse(f"{short[name]} = {name}").body[0] for name in _COMMON_BUILTINS if name in short]
+    tree.body[:0] = [ast.parse(f"{short[name]} = {name}").body[0] for name in _WORTH_AN_ALIAS if name in short]
 
 
 def compact(tree: ast.Module) -> str:
@@ -42,7 +54,7 @@ def compact(tree: ast.Module) -> str:
     lines = []
     for line in filter(None, ast.unparse(tree).split("\n")):
         code = line.lstrip(" ")
-        lines.append("\t" * ((len(line) - len(code)) // 4) + _STRING_OR_SPACE.sub(lambda found: found[1] or "", code))
+        lines.append("\t" * ((len(line) - len(code)) // 4) + _STRING_OR_SPARE.sub(lambda found: found[1] or "", code))
     source, joins = "\n".join(lines) + "\n", 1
     while joins:  # neighbours in a block, neither of which opens a block or decorates one
         source, joins = re.subn(r"(?m)^(\t+)([^\t@].*[^:\n])\n\1([^\t@].*[^:\n])$", r"\1\2;\3", source)

@@ -28,7 +28,7 @@ TINY = math.ldexp(1.0, PRECISION - MAX_EXPONENT)  # below this, rounding errors 
 SAFE = math.ldexp(1.0, MAX_EXPONENT // 3)  # between 1 / SAFE and SAFE, squares and their sums are in range
 
 _MICROPYTHON = sys.implementation.name == "micropython"
-BLOCK_ROWS = 32 if _MICROPYTHON else 1000  # rows handled at once: they fit a board's heap, or a processor's cache
+BLOCK_ROWS = 16 if _MICROPYTHON else 1000  # rows handled at once: they fit a board's heap, or a processor's cache
 BUFFER_CELLS = 0 if _MICROPYTHON else 250_000  # a one-shot table up to this size is kept, to be read twice
 
 # MicroPython cannot inherit from two built-in types.

@@ -12,7 +12,7 @@ Proofs: minmax_range, standardised_moments, scaling_code, scale_choice_code.
 import math
 from typing import NamedTuple, Optional
 
-from ..linalg.primitives import EPSILON, hypot
+from ..linalg.primitives import EPSILON, TINY, hypot
 from ..linalg.shapes import Vector
 
 
@@ -46,8 +46,10 @@ def scaling_for(profile: Profile, center: bool, scale: Optional[str], divisor: f
     magnitude = [per_sample * hypot(s, m) if t else 0.0 for s, m, t in zip(profile.spread, profile.mean, deviation)]
     widths = [1.0] * len(zeros)
     if scale:
-        spans = deviation if scale == "standard" else [b - a for a, b in zip(profile.low, profile.high)]
-        widths = [span or 1.0 for span in spans]
+        ranges = [b - a for a, b in zip(profile.low, profile.high)]
+        if any(0 < span < TINY * EPSILON for span in ranges + deviation):  # such a scale has lost digits itself
+            raise ValueError("a column's spread is too near the smallest float to scale; multiply it by a power of ten")
+        widths = [span or 1.0 for span in (deviation if scale == "standard" else ranges)]
         offset, deviation, magnitude = ([x / w for x, w in zip(v, widths)] for v in (offset, deviation, magnitude))
     if not math.isfinite(hypot(*magnitude) + max(widths)):
         raise ValueError("the values are too near the largest float to analyse; divide them by a power of ten")

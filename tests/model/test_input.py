@@ -109,6 +109,11 @@ def test_bad_weights(weights):
         PCA().fit(ROWS, sample_weight=weights)
 
 
+def test_a_spread_that_underflows_cannot_be_scaled():
+    with pytest.raises(ValueError, match="smallest float"):
+        PCA(scale="standard").fit([[1, 0], [2, 5e-324], [4, 0]])
+
+
 def test_weights_that_round_to_just_over_one_are_refused_too():
     for weights in [0.2, 0.2, 0.2, 0.2, 0.2 + 1e-15], [0.2001] * 5, dict.fromkeys(range(5), 1):
         with pytest.raises((ValueError, TypeError), match="weight"):
