@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..model.pca import PCA
+from ..tables.columns import NOT_CHOSEN
 from ..tables.selection import fold, listing
 from .data import Data, read_file
 from .outputs import Outputs
@@ -27,7 +28,7 @@ def transform(args: Namespace) -> None:
             score(model, data, outputs.writer("--output"), varimax(model) if args.varimax else None, outliers)
     if list(map(fold, data.table.columns)) != list(map(fold, getattr(model, "feature_names_in_", ()))):
         notice(f"the model's columns were taken in order, not by name: {listing(data.table.columns)}")
-    left_out = [name for name, reason in data.table.unused.items() if reason == "not chosen"]
+    left_out = [name for name, reason in data.table.unused.items() if reason == NOT_CHOSEN]
     if left_out:
         notice(f"not in the model, so left out (--label keeps a column): {listing(left_out)}")
     for note in data.table.notes + ([outliers.headline()] if outliers else []):

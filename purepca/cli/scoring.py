@@ -79,8 +79,9 @@ def score(
         measures = outliers.measure(block) if outliers else ()
         if write:
             rows = model.transform(block.rows)
-            for row, whitened in zip(rows, scores_of(model, block.rows, True) if rotated else ()):
-                row += times(rotated.rotation, whitened) if rotated else ()
+            if rotated:
+                for row, whitened in zip(rows, scores_of(model, block.rows, True)):
+                    row += times(rotated.rotation, whitened)
             for row, measure in zip(rows, measures):
                 row += measure
             write(heading + score_lines(block.labels, rows))

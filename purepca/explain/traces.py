@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, Optional, TypeVar
 
 from ..linalg import Estimate, Rotation, steps
-from ..linalg.cholesky import factorize
 from ..linalg.jacobi import off_diagonal_norm
 from ..linalg.shapes import Matrix, Vector
+from ..linalg.solvers import factor_to_rotate
 from ..linalg.vectors import gram
 from ..model.spectrum import TIE
 
@@ -28,26 +28,20 @@ class JacobiRun(NamedTuple):
 
 def jacobi_run(matrix: Matrix) -> JacobiRun:
     """Early rotations change most, so the matrices that are kept lie further and further apart."""
-    start = before = matrix
+    factor = factor_to_rotate(matrix)
+    start = before = gram(factor) if factor else matrix
     rotations, pivots = [], []
     spacing, due = max(8, 30_000 // len(matrix) ** 2), 1
     for step in steps(matrix, "jacobi"):
         assert isinstance(step, Rotation)
-        if step.number == 1 and _moved_elsewhere(matrix, step):
-            start = before = gram(factorize(matrix)[1])
         pivots.append(before[step.p][step.q])
         before = step.matrix
         rotations.append(step if step.number == due else step._replace(matrix=()))
         due += (step.number == due) * (1 + due // spacing)
     if rotations:
         rotations[-1] = rotations[-1]._replace(matrix=tuple(map(tuple, before)))
-    return JacobiRun(start, start is not matrix, rotations, pivots)
-
-
-def _moved_elsewhere(matrix: Matrix, step: Rotation) -> bool:
-    """A rotation changes two rows and columns. If more has changed, it was not this matrix that was rotated."""
-    others = [i for i in range(len(matrix)) if i not in (step.p, step.q)]
-    return any(step.matrix[i][j] != matrix[i][j] for i in others for j in others)
+        return JacobiRun(start, bool(factor), rotations, pivots)
+    return JacobiRun(matrix, False, [], [])
 
 
 def climbs(matrix: Matrix, solver: str, k: int) -> list[list[Estimate]]:

@@ -7,14 +7,12 @@ import re
 import textwrap
 from typing import TYPE_CHECKING
 
+from ..model.summary import feature_names
+
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from ..model.pca import PCA
-
-
-def column_names(model: PCA) -> list[str]:
-    return getattr(model, "feature_names_in_", None) or [f"x{j}" for j in range(model.n_features_in_)]
 
 
 def _preamble(model: PCA, comment: str) -> str:
@@ -47,7 +45,7 @@ def _quoted(name: str) -> str:
 
 
 def to_c(model: PCA) -> str:
-    names = "\n".join(f"//   row[{j}]  {_quoted(name)}" for j, name in enumerate(column_names(model)))
+    names = "\n".join(f"//   row[{j}]  {_quoted(name)}" for j, name in enumerate(feature_names(model)))
     constants = _constants(
         model,
         "static const double {name}[{size}] = {{\n{numbers}\n}};",
@@ -81,7 +79,7 @@ void pca_transform(const double *row, double *scores)
 
 
 def to_javascript(model: PCA) -> str:
-    names = "\n".join(f"    {_quoted(name)}," for name in column_names(model))
+    names = "\n".join(f"    {_quoted(name)}," for name in feature_names(model))
     constants = _constants(
         model, "const {name} = [\n{numbers}\n];", "const COMPONENTS = [\n{rows}\n];", "    [\n{numbers}\n    ],", _lines
     )
@@ -111,7 +109,7 @@ export function transform(row) {{
 
 
 def to_python(model: PCA) -> str:
-    names = "\n".join(f"    u{name!a}," for name in column_names(model))
+    names = "\n".join(f"    u{name!a}," for name in feature_names(model))
     constants = _constants(
         model,
         "{name} = _numbers(\n{numbers}\n)",

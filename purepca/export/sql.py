@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .programs import column_names
+from ..model.summary import feature_names
 
 if TYPE_CHECKING:
     from ..model.pca import PCA
@@ -14,7 +14,7 @@ GROUP = 50
 
 
 def to_sql(model: PCA) -> str:
-    names = column_names(model)
+    names = feature_names(model)
     if any("\0" in name or not name for name in names) or len({name.lower() for name in names}) < len(names):
         raise ValueError(
             "SQL needs column names that are not empty, hold no NUL and differ in more than letter case; "

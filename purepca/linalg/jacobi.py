@@ -4,7 +4,7 @@
 
 The angle is chosen to make a_pq zero. That moves 2 a_pq² from off the diagonal onto it and changes no eigenvalue.
 Later rotations refill the entry, but with less each time, and in the end the diagonal holds the eigenvalues and the
-rows of V the eigenvectors. A sweep over all pairs costs 4d³ multiplications, and six to ten sweeps suffice.
+rows of V the eigenvectors. A sweep over all pairs costs 4d³ multiplications, and about ten sweeps are usual.
 
 Proofs: rotation_orthogonal, rotation_zeroes_entry, rotation_invariants, rotation_progress, jacobi_contraction,
 jacobi_angle_code, jacobi_rotation_code.

@@ -20,7 +20,7 @@ from .errors import ConvergenceError
 from .jacobi import MAX_SWEEPS, tangent
 from .primitives import EPSILON, SAFE, dot, hypot
 from .shapes import Matrix, Pairs, Rows
-from .vectors import descending, plus_multiple
+from .vectors import largest_first, plus_multiple
 
 
 def normalize_rows(weights: list[float], rows: Rows) -> None:
@@ -88,5 +88,4 @@ def singular_pairs(factor: Matrix) -> Pairs:
     lengths, rows = [1.0] * len(factor), [list(row) for row in factor]
     for _ in row_rotations(lengths, rows):
         pass
-    order = descending(lengths)
-    return [lengths[i] for i in order], [rows[i] for i in order]
+    return largest_first(lengths, rows)

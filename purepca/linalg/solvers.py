@@ -14,7 +14,7 @@ from .power import power_estimates
 from .primitives import EPSILON, dot
 from .rayleigh import rayleigh_estimates
 from .shapes import Matrix, Pairs, Rows, Vector
-from .vectors import descending, diagonal_of, gram, identity, times
+from .vectors import diagonal_of, gram, identity, largest_first, times
 
 SOLVERS = ("auto", "jacobi", "power", "rayleigh")
 _CLIMBERS = {"power": (power_estimates, "Power iteration"), "rayleigh": (rayleigh_estimates, "Rayleigh ascent")}
@@ -45,15 +45,21 @@ class Estimate(NamedTuple):
     converged: bool  # if so, the pair is deflated next
 
 
+def factor_to_rotate(matrix: Matrix) -> Rows:
+    """The factor F of a large positive definite A = FᵀF, on which Jacobi's iteration is faster; otherwise no rows."""
+    factor = factorize(matrix)[1] if len(matrix) >= _FACTOR_FROM else []
+    return factor if len(factor) == len(matrix) else []
+
+
 class _Jacobi:
-    """Jacobi's iteration on A itself or, three times as fast, on the factor F of a large positive definite A."""
+    """Jacobi's iteration on A itself, or on its factor."""
 
     def __init__(self, matrix: Rows) -> None:
         size = len(matrix)
-        factor = factorize(matrix)[1] if size >= _FACTOR_FROM else []
-        self.factored = len(factor) == size
+        factor = factor_to_rotate(matrix)
+        self.factored = bool(factor)
         self.matrix, self.weights = matrix, [1.0] * size
-        self.vectors = factor if self.factored else identity(size)
+        self.vectors = factor or identity(size)
         self.rotations = (
             row_rotations(self.weights, factor) if self.factored else jacobi_rotations(matrix, self.vectors)
         )
@@ -91,8 +97,8 @@ def largest_pairs(matrix: Rows, k: int, solver: str) -> Pairs:
     else:
         found = [(here, basis) for here, basis, converged in deflating(matrix, k, *_CLIMBERS[solver]) if converged]
         values, vectors = [here.value for here, _ in found], [times(basis, here.vector) for here, basis in found]
-    order = descending(values)[:k]
-    return [values[i] for i in order], [vectors[i] for i in order]
+    values, vectors = largest_first(values, vectors)
+    return values[:k], vectors[:k]
 
 
 def oriented(values: Vector, vectors: Rows) -> Rows:

@@ -4,7 +4,7 @@ import math
 from typing import Optional
 
 from .primitives import dot, hypot
-from .shapes import Matrix, Rows, Vector
+from .shapes import Matrix, Pairs, Rows, Vector
 
 
 def unit(x: Vector) -> list[float]:
@@ -70,6 +70,11 @@ def identity(size: int) -> Rows:
 def descending(values: Vector) -> list[int]:
     """The indices of the values, largest first."""
     return sorted(range(len(values)), key=lambda i: -values[i])
+
+
+def largest_first(values: Vector, vectors: Rows) -> Pairs:
+    order = descending(values)
+    return [values[i] for i in order], [vectors[i] for i in order]
 
 
 def patternless(size: int) -> list[float]:

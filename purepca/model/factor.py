@@ -16,9 +16,9 @@ from ..linalg.primitives import EPSILON, PRECISION, SAFE, hypot
 from ..linalg.shapes import Matrix, Pairs, Rows, Vector
 from ..linalg.solvers import largest_pairs
 from ..linalg.vectors import (
-    descending,
     gram,
     identity_error,
+    largest_first,
     product,
     scaled,
     unit,
@@ -43,18 +43,16 @@ def _one_by_one(rows: Matrix) -> Pairs:
         length, direction = basis.outside(row)
         lengths.append(length)
         basis.append(direction)
-    order = descending(lengths)
-    return [lengths[i] for i in order], [basis.rows[i] for i in order]
+    return largest_first(lengths, basis.rows)
 
 
 def _singular_pairs(rows: Matrix, solver: str) -> Pairs:
     """By Jacobi's iteration, unless the rows are many and orthogonal already."""
     lengths = [hypot(*row) for row in rows]
     if solver == "auto" and len(rows) > 8 and all(lengths):
-        order = descending(lengths)
-        axes = [unit(rows[i]) for i in order]
+        lengths, axes = largest_first(lengths, [unit(row) for row in rows])
         if identity_error(axes) < min(ACCURACY / 8, 4 * len(rows[0]) * EPSILON):
-            return [lengths[i] for i in order], axes
+            return lengths, axes
     return singular_pairs(rows)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Optional, Union
 from ..linalg.primitives import BLOCK_ROWS, BUFFER_CELLS, EPSILON
 from ..linalg.shapes import Matrix, Vector
 from ..moments.accumulator import Moments
-from ..moments.integers import gridded
+from ..moments.integers import ends_of, gridded
 from ..moments.rows import Block, Table, check_size
 from ..moments.scaling import Profile, Scaling, scaling_for
 from ..moments.scatter import Scatter, block_scatter, merge_all, two_sum, unit_column
@@ -91,15 +91,10 @@ def _solve_wide(columns: Matrix, options: Options) -> Optional[Solution]:
             return None
         means.append(two_sum(guess, length * drift))
         spreads.append(length * math.sqrt(max(0.0, 1 / n - drift * drift)))
-    low, high = _ends(columns, [], []) if options.scale == "minmax" else ([], [])
+    low, high = ends_of(columns) if options.scale == "minmax" else ([], [])
     profile = Profile(n, [x for x, _ in means], [e for _, e in means], spreads, low, high)
     most, divisor, scaling, goal = _prepare(profile, n, options)
     return _solution(n, most, scaling, wide_spectrum(columns, scaling, options.center, divisor, goal), goal)
-
-
-def _ends(columns: Matrix, low: list[float], high: list[float]) -> tuple[list[float], list[float]]:
-    least, greatest = [float(min(column)) for column in columns], [float(max(column)) for column in columns]
-    return list(map(min, least, low or least)), list(map(max, greatest, high or greatest))
 
 
 def solve_moments(moments: Moments, options: Options, floats_failed: bool = False) -> Solution:
@@ -138,7 +133,8 @@ def _float_moments(blocks: Iterable[Block], with_ends: bool) -> Optional[FloatMo
     def parts() -> Iterator[Scatter]:
         for i, block in enumerate(blocks):
             if with_ends:
-                low[:], high[:] = _ends(block.columns, low, high)
+                least, greatest = ends_of(block.columns)
+                low[:], high[:] = list(map(min, least, low or least)), list(map(max, greatest, high or greatest))
             part = block_scatter(block.columns, block.totals)
             if i == 0 and part.n == BLOCK_ROWS and looks_collinear(part):
                 raise ArithmeticError

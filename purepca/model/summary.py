@@ -18,10 +18,13 @@ def variance_text(deviation: float, digits: int = 5) -> str:
     return f"{10 ** (power % 1):.{digits}g}e{math.floor(power):+d}"
 
 
+def feature_names(model: Any) -> list[str]:
+    return getattr(model, "feature_names_in_", None) or [f"x{j}" for j in range(model.n_features_in_)]
+
+
 def display_names(model: Any) -> list[str]:
     """The columns' names, without the control characters that could rewrite a terminal."""
-    names = getattr(model, "feature_names_in_", None) or [f"x{j}" for j in range(model.n_features_in_)]
-    return ["".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in name) for name in names]
+    return ["".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in name) for name in feature_names(model)]
 
 
 def counted(count: float, noun: str) -> str:

@@ -62,12 +62,16 @@ def _on_grid(column: Vector, low: float, high: float, finest: int) -> tuple[list
     return [to_integer(x, grid) for x in column], grid
 
 
+def ends_of(columns: Matrix) -> tuple[list[float], list[float]]:
+    return [float(min(column)) for column in columns], [float(max(column)) for column in columns]
+
+
 def gridded(columns: Matrix, weights: Optional[Vector]) -> Gridded:
     """Exact, but for bits more than three floats' precision below the smallest column's largest cell.
 
     Those cannot reach a variance that is not null, and keeping them would make a column of p-values slow.
     """
-    low, high = [float(min(column)) for column in columns], [float(max(column)) for column in columns]
+    low, high = ends_of(columns)
     finest = min([math.frexp(max(b, -a))[1] for a, b in zip(low, high) if a or b], default=0) - 3 * PRECISION
     counts, weight_grid = None, 0
     if weights:

@@ -23,8 +23,9 @@ def match_columns(wanted: Sequence[str], given: Sequence[str]) -> list[int]:
     absent = [repr(name) for name, places in zip(wanted, found) if not places]
     if absent:
         raise ValueError(f"the data lacks {len(absent)} of the fitted columns: {', '.join(absent[:10])}; add them")
-    picks = [places[0] for places in found]
+    picked = set()
     for name, places in zip(wanted, found):
-        if len(places) > 1 or picks.count(places[0]) > 1:
+        if len(places) > 1 or places[0] in picked:
             raise ValueError(f"more than one column goes by the name {name!r}; give each its own name")
-    return picks
+        picked.add(places[0])
+    return [places[0] for places in found]

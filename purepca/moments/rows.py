@@ -116,6 +116,8 @@ class Table:
             raise ValueError(f"sample_weight is longer than the {start} rows; give one weight for each row")
 
     def _checked(self, chunk: list[Any], start: int, weights: Optional[Vector]) -> Block:
+        if self.width is None and type(chunk[0]) in _PLAIN_ROWS:
+            self.width = len(chunk[0]) or None
         if not set(map(type, chunk)) <= _PLAIN_ROWS or set(map(len, chunk)) != {self.width}:
             chunk = self._plain_rows(chunk, start)
         columns = list(zip(*chunk))
@@ -139,10 +141,6 @@ class Table:
         return Block(columns, list(map(sum, columns)), weights and [weights[i] for i in kept])
 
     def _plain_rows(self, chunk: list[Any], start: int) -> list[Any]:
-        if self.width is None and type(chunk[0]) in _PLAIN_ROWS and chunk[0]:
-            self.width = len(chunk[0])
-            if set(map(type, chunk)) <= _PLAIN_ROWS and set(map(len, chunk)) == {self.width}:
-                return chunk
         rows = list(map(as_row, chunk))
         for i, row in enumerate(rows):
             if row is None:
