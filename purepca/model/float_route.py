@@ -78,7 +78,8 @@ def tall_spectrum(covariance: Rows, scaling: Scaling, goal: Goal) -> Optional[Sp
         return None
     inner = covariance if len(varying) == len(covariance) else [[covariance[i][j] for j in varying] for i in varying]
     spectrum = leading_pairs(inner, goal, noise)
-    if not spectrum and goal.solver == "auto" and len(sizes) > 4:
+    # Across very different units the direct way mostly fails its test, and the attempt would be wasted.
+    if not spectrum and goal.solver == "auto" and len(sizes) > 4 and max(sizes) < MAX_GROWTH**2 * min(sizes):
         spectrum = _all_pairs(inner)
     spectrum = spectrum or _from_factor(inner, sizes, goal)
     if not spectrum or spectrum.rank < len(sizes) or not _within(spectrum, sizes, math.sqrt(MAX_GROWTH)):
