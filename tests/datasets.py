@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import random
+from itertools import accumulate
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -29,6 +30,14 @@ def correlated(n, d, seed=0, noise=0.5, decades=2, factors=5):
         shared = [sum(a * b for a, b in zip(weights, z)) for weights in mix]
         rows.append([(s + m + rng.gauss(0, noise)) * u for s, m, u in zip(shared, means, units)])
     return rows
+
+
+def chained(n, d, seed=0):
+    """Skewed columns, each following the one before it, in units from 0.001 to 1000."""
+    rng = random.Random(seed)
+    units = [10 ** rng.uniform(-3, 3) for _ in range(d)]
+    walks = (accumulate((rng.expovariate(1) for _ in units), lambda last, step: 0.7 * last + step) for _ in range(n))
+    return [[x * unit for x, unit in zip(walk, units)] for walk in walks]
 
 
 def kahan(d, c=0.7):

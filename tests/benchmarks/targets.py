@@ -15,7 +15,7 @@ from purepca import PCA, certify
 from purepca.linalg import eigenpairs
 from tests.benchmarks import peers
 from tests.benchmarks.timing import best_times, duration, markdown, speedup
-from tests.datasets import ROOT, correlated, sample
+from tests.datasets import ROOT, chained, correlated, sample
 
 SEED = 2718
 NUMPY_SCRIPT = """import numpy, sys
@@ -28,7 +28,7 @@ def _row(job, goal, ours, theirs, *more):
 
 
 def fits():
-    rows, ratios = [], []
+    rows = []
 
     def measure(job, goal, table, k=None, peer=peers.baseline_fit):
         array = numpy.array(table)
@@ -39,16 +39,18 @@ def fits():
         rows.append(_row(job, goal, ours, theirs, *compiled))
         return theirs / ours
 
-    for n, d in (10_000, 20), (1797, 64), (500, 100), (100_000, 10):
-        ratios.append(measure(f"{n:,} × {d}", "1.5×", correlated(n, d, SEED)))
-    rows.append(["geometric mean of those", "", "", speedup(1, statistics.geometric_mean(ratios)), "2×", "", ""])
+    for name, make in ("factors", correlated), ("chained", chained):
+        shapes = (10_000, 20), (1797, 64), (500, 100), (100_000, 10)
+        ratios = [measure(f"{name}, {n:,} × {d}", "1.5×", make(n, d, SEED)) for n, d in shapes]
+        rows.append([f"{name}, geometric mean", "", "", speedup(1, statistics.geometric_mean(ratios)), "2×", "", ""])
+        measure(f"{name}, top 5 of 1,000 × 400", "10×", make(1000, 400, SEED), 5)
+        wide = make(60, 4000, SEED)
+        transposed = partial(lambda tall, _: PCA().fit(tall), list(zip(*wide)))
+        measure(f"{name}, 60 × 4,000, against our fit of its transpose", "0.17×", wide, peer=transposed)
+    measure("fully mixed, 1,797 × 64", "1.5×", correlated(1797, 64, SEED, noise=0, factors=64))
     measure("150 × 4", "0.33×", correlated(150, 4, SEED))
     for n, d in (2000, 10), (10_000, 20), (500, 100):
         measure(f"collinear {n:,} × {d}", "0.2×", correlated(n, d, SEED, noise=1e-9))
-    measure("top 5 of 1,000 × 400", "10×", correlated(1000, 400, SEED), 5)
-    wide = correlated(60, 4000, SEED)
-    tall = list(zip(*wide))
-    measure("60 × 4,000, against our fit of its transpose", "0.17×", wide, peer=lambda _: PCA().fit(tall))
     digits = sample("digits")
     model = PCA().fit(digits)
     rows.append(
