@@ -7,7 +7,8 @@ import pytest
 
 from tests.datasets import ROOT
 
-ORDER = ["linalg", "moments", "model", "analysis", "certificates", "tables", "export", "explain", "plots", "cli"]
+CORE = ["linalg", "moments", "numerics", "model"]
+ORDER = [*CORE, "analysis", "certificates", "tables", "export", "explain", "plots", "cli"]
 
 
 @pytest.mark.parametrize("layer", ORDER)

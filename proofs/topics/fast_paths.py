@@ -5,7 +5,7 @@ table is wide, and a small tridiagonal matrix for a few components. Each is exac
 """
 
 from purepca.linalg import cholesky
-from purepca.model import float_route
+from purepca.numerics import float_route
 
 from .. import Fact, Proof, column, equal, identity, index, let, matrix, norm2, scalars, sqrt, total, unequal, vectors
 from ..claims import claim

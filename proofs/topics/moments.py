@@ -4,8 +4,8 @@ The scatter S is the sum of (x − x̄)(x − x̄)ᵀ over the samples: the cova
 it a row or a block at a time, without keeping the rows, and with no approximation.
 """
 
-from purepca.model import float_route
 from purepca.moments import scaling, scatter, sums
+from purepca.numerics import float_route
 
 from .. import Proof, Term, column, index, let, matrix, norm2, scalars, table, total, vectors
 from ..claims import claim

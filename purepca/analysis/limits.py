@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from ..linalg.primitives import EPSILON, hypot
 from ..model.pca import PCA
-from ..model.projection import distances
 from ..model.storage import options_of
+from ..numerics.projection import distances
 from .distributions import beta_quantile, chi_squared_quantile
 
 

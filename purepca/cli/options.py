@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..linalg.solvers import SOLVERS
-from ..model.selection import RULES, check_components
+from ..numerics.selection import RULES, check_components
 
 
 class _Parser(argparse.ArgumentParser):

@@ -8,8 +8,8 @@ from typing import Any
 from ..analysis import Varimax, control_limits
 from ..linalg.vectors import times
 from ..model.pca import PCA
-from ..model.projection import distances, scores_of
 from ..model.summary import aligned, counted
+from ..numerics.projection import distances, scores_of
 from ..tables import Block
 from ..tables.scores import heading_line, score_lines
 from .data import Data

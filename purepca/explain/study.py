@@ -9,12 +9,12 @@ from ..linalg import eigenpairs
 from ..linalg.primitives import TINY, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import descending, gram, plus_multiple, scaled, times
-from ..model.imputation import impute
 from ..model.pca import PCA
-from ..model.routes import Options
 from ..model.summary import display_names
 from ..moments.rows import Block, Table
 from ..moments.scaling import standardized
+from ..numerics.imputation import impute
+from ..numerics.routes import Options
 from .traces import JacobiRun, jacobi_run
 from .units import checked_rows, in_handy_units
 

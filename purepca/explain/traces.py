@@ -8,7 +8,7 @@ from ..linalg.jacobi import off_diagonal_norm
 from ..linalg.shapes import Matrix, Vector
 from ..linalg.solvers import factor_to_rotate
 from ..linalg.vectors import gram
-from ..model.spectrum import TIE
+from ..numerics.spectrum import TIE
 
 Item = TypeVar("Item")
 _CLEAR = 1e-11  # a residual above this share of the value is well clear of rounding errors

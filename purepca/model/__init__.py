@@ -1,1 +1,1 @@
-"""PCA itself: from moments to a spectrum (`routes`), and from there to the model that callers use (`pca`)."""
+"""What callers hold: the `PCA` class, its saved form, its summary and scikit-learn's protocol."""

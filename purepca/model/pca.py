@@ -9,13 +9,13 @@ from ..linalg.solvers import SOLVERS
 from ..moments.accumulator import Moments
 from ..moments.names import column_names
 from ..moments.rows import Table, held
-from .attributes import stored_attributes, with_derived
-from .covariance import solve_covariance
+from ..numerics.attributes import stored_attributes, with_derived
+from ..numerics.covariance import solve_covariance
+from ..numerics.imputation import impute
+from ..numerics.projection import distances, log_likelihoods, model_covariance, rows_from, scores_of
+from ..numerics.routes import FloatMoments, Options, Solution, moments_from, solve_moments, solve_table
+from ..numerics.selection import check_components
 from .estimator import Estimator, like
-from .imputation import impute
-from .projection import distances, log_likelihoods, model_covariance, rows_from, scores_of
-from .routes import FloatMoments, Options, Solution, moments_from, solve_moments, solve_table
-from .selection import check_components
 from .storage import model_from_json, model_to_json
 from .summary import summary_html, summary_text
 

@@ -13,7 +13,7 @@ from ..linalg.primitives import dot, hypot
 from ..linalg.shapes import Vector
 from ..linalg.vectors import times
 from ..model.pca import PCA
-from ..model.projection import analysed_blocks
+from ..numerics.projection import analysed_blocks
 
 LEVEL = 0.99
 SAMPLE, MOST_OUTLIERS, MOST_GROUPS = 3000, 20_000, 11

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import decomposition
 
 from purepca import PCA, Moments
-from purepca.model import routes
+from purepca.numerics import routes
 from tests.datasets import CASES, correlated, hard_tables, kahan, sample
 from tests.oracle import correct_digits, reference
 

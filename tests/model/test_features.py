@@ -10,7 +10,7 @@ from scipy import stats
 from sklearn import decomposition
 
 from purepca import PCA, ConvergenceError
-from purepca.model import imputation, selection
+from purepca.numerics import imputation, selection
 from tests.datasets import CASES, correlated, sample
 
 WINE = sample("wine")

@@ -1,0 +1,1 @@
+"""The mathematics of PCA: from moments to a proved spectrum, and from a fit to scores."""
