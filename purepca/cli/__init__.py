@@ -1,24 +1,37 @@
 """The `purepca` command. docs/command.md is its manual.
 
-`options` parses the arguments, and `fit` or one of `commands` does the work. What a command does not need is not
-imported, because on a small file starting up is most of the time.
+Each command is the module of its name, with `add_options(parser)` and `run(args)`, which may return an exit status.
+Only the command that runs is imported, because on a small file starting up is most of the time.
 """
 
 from __future__ import annotations
 
+import argparse
 import atexit
 import gc
 import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
+from typing import NoReturn
 
+from .. import __version__
 from ..linalg import ConvergenceError
-from .options import parse
 from .terminal import notice, prepare_streams
 
 FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141  # the last two as a shell reports SIGINT and SIGPIPE
+COMMANDS = {
+    "fit": "analyse a table and print a summary",
+    "transform": "give the scores of new rows under a saved model",
+    "verify": "check a certificate against its data",
+    "explain": "walk through the algorithm on your own data",
+    "eig": "find a symmetric matrix's eigenvalues and eigenvectors, or trace a solver on it",
+    "prove": "run the machine-checked derivations",
+    "export": "write a saved model's transform in C, JavaScript, Python or SQL",
+    "bundle": "write the core as one Python file",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -48,15 +61,32 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("out of memory: use fewer columns or a sample of the rows", FAILED)
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
 def _run(argv: list[str]) -> int:
-    if argv[:1] == ["prove"]:  # it parses its own arguments
-        return import_module(".commands", __name__).prove(argv[1:])  # type: ignore[no-any-return]
+    layout = partial(argparse.HelpFormatter, max_help_position=28, width=100)
+    parser = _Parser(
+        prog="purepca",
+        description="Principal component analysis, with answers that can be proved right.",
+        epilog="Start with: purepca fit FILE.csv --scale standard",
+        formatter_class=layout,
+    )
+    parser.add_argument("--version", action="version", version=f"purepca {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    chosen = [name for name in argv[:1] if name in COMMANDS]
+    for name in chosen or COMMANDS:
+        options = commands.add_parser(name, help=COMMANDS[name], description=COMMANDS[name], formatter_class=layout)
+        if chosen:
+            command = import_module(f".{name}", __name__)
+            command.add_options(options)
     try:
-        args = parse(argv)
+        args = parser.parse_args(argv or ["--help"])
     except SystemExit as stop:
         return int(stop.code or 0)
-    module = import_module(".fit" if args.command == "fit" else ".commands", __name__)
-    return getattr(module, args.command)(args) or 0
+    return command.run(args) or 0
 
 
 def _fail(message: object, status: int) -> int:

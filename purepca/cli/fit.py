@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
 from ..model.pca import PCA
 from .data import Data, Rows
+from .options import add_analysis, add_file, add_model, model_for
 from .outputs import Outputs
 from .terminal import notice, show
 
@@ -19,19 +20,25 @@ if TYPE_CHECKING:
 _NEED_ROWS = ("scores", "report", "certify", "outliers")
 
 
-def model_for(args: Namespace) -> PCA:
-    return PCA(
-        args.components,
-        center=not args.no_center,
-        scale=None if args.scale == "none" else args.scale,
-        whiten=getattr(args, "whiten", False),
-        ddof=args.ddof,
-        solver=args.solver,
-        missing=args.missing,
-    )
+def add_options(parser: ArgumentParser) -> None:
+    add_file(parser)
+    add = add_model(parser).add_argument
+    add("--whiten", action="store_true", help="give the scores a variance of 1")
+    add("--covariance", action="store_true", help="FILE is a covariance or correlation matrix, not rows")
+    add("--samples", type=int, metavar="N", help="the number of rows behind that matrix, if known")
+    add = add_analysis(parser).add_argument
+    add("--correlations", action="store_true", help="each column's correlation with each component")
+    add("--contributions", action="store_true", help="each column's share in each component")
+    add("--certify", nargs="?", const="", metavar="CERT.json", help="prove the digits; save the proof if given a name")
+    add("--digits", type=int, metavar="N", help="how narrow the proved intervals are (default: 15)")
+    add = parser.add_argument_group("output (- is standard output)").add_argument
+    add("--json", action="store_true", help="print the fitted attributes as JSON instead of the summary")
+    add("--scores", metavar="OUT.csv", help="write each row's labels and scores")
+    add("--save", metavar="MODEL.json", help="save the model, for transform and export")
+    add("--report", metavar="OUT.html", help="write a page of plots (needs the plot extra)")
 
 
-def fit(args: Namespace) -> None:
+def run(args: Namespace) -> None:
     _refuse_combinations(args)
     paths = {"--scores": args.scores, "--save": args.save, "--report": args.report, "--certify": args.certify or None}
     outputs = Outputs([args.file], {**paths, "--json": "-" if args.json else None})

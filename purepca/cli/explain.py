@@ -1,0 +1,38 @@
+"""`purepca explain`: the algorithm, step by step, on the user's own table."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from .data import Data
+from .options import add_file, add_model, model_for
+from .outputs import Outputs
+from .terminal import notice, show
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_file(parser, weights=False)
+    add_model(parser, solver="jacobi")
+    parser.add_argument("--html", metavar="OUT.html", help="write the lesson as a page (needs the plot extra)")
+
+
+def run(args: Namespace) -> None:
+    outputs = Outputs([args.file], {"--html": args.html})
+    if args.html is None:
+        from ..explain import lesson
+    else:
+        from ..plots import lesson_page
+    with outputs, Data(args, args.missing) as data:
+        data.check_size()
+        rows = data.held()[0]
+        model = model_for(args).fit(rows)
+        if args.html is None:
+            text = lesson(model, rows)
+        else:
+            outputs.writer("--html")(lesson_page(model, rows, title=Path(data.name).name))
+    if args.html is None:
+        show("\n".join(data.describe()) + "\n\n" + text.rstrip("\n"))
+    else:
+        for line in data.describe():
+            notice(line)
