@@ -1,23 +1,35 @@
 """Principal component analysis in pure Python, with answers that can be proved right."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .linalg import ConvergenceError
 from .model.pca import PCA
 from .moments.accumulator import Moments
 
-if TYPE_CHECKING:
-    from .certificates import Certificate, CertificateError, certify, verify
+if TYPE_CHECKING:  # type checkers cannot see through __getattr__
+    from .certificates import Certificate, CertificateError, certify, certify_eigenpairs, verify
+    from .model.monitor import Monitor
     from .tables import read_table
 
-__version__ = "0.1.0"
-__all__ = ["PCA", "Certificate", "CertificateError", "ConvergenceError", "Moments", "certify", "read_table", "verify"]
+__version__ = "0.2.0"
+__all__ = [
+    "PCA",
+    "Certificate",
+    "CertificateError",
+    "ConvergenceError",
+    "Moments",
+    "Monitor",
+    "certify",
+    "certify_eigenpairs",
+    "read_table",
+    "verify",
+]
 
 
 def __getattr__(name: str) -> Any:
-    """Load the reader and the certificates on first use, so that a program which only fits starts quickly."""
+    """Load the other names on first use, so that a program which only fits starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'purepca' has no attribute {name!r}")
-    from importlib import import_module
-
-    return getattr(import_module(".tables" if name == "read_table" else ".certificates", __name__), name)
+    home = {"Monitor": ".model.monitor", "read_table": ".tables"}.get(name, ".certificates")
+    return getattr(import_module(home, __name__), name)

@@ -18,6 +18,11 @@ def like(X: Any, result: list[Any]) -> Any:
     return X.__array_namespace__().asarray(result) if hasattr(X, "__array_namespace__") else result
 
 
+def plain(model: AnyEstimator) -> AnyEstimator:
+    """The model with lists for attributes, whatever it was fitted on."""
+    return model
+
+
 class Estimator:
     n_components_: int
     n_features_in_: int
