@@ -12,9 +12,7 @@ from ..linalg.vectors import descending, gram, plus_multiple, scaled, times
 from ..model.pca import PCA
 from ..model.summary import display_names
 from ..moments.rows import Block, Table
-from ..moments.scaling import standardized
-from ..numerics.imputation import impute
-from ..numerics.routes import Options
+from ..numerics.projection import analysed_blocks
 from .traces import JacobiRun, jacobi_run
 from .units import checked_rows, in_handy_units
 
@@ -62,17 +60,18 @@ class Study:
     def _fitted_table(self, sample_weight: Any) -> Table:
         """The rows as the fit saw them: with the same ones dropped, or the same values filled in."""
         model: Any = self.model
-        missing = "keep" if model.missing == "impute" else model.missing
+        rows = self.rows
+        if model.missing == "impute":
+            zs = (z for block in analysed_blocks(model, rows) for z in block)
+            rows = [[x * scale + mean for x, scale, mean in zip(z, model.scale_, model.mean_)] for z in zs]
         weights = list(sample_weight) if isinstance(sample_weight, Iterator) else sample_weight
         names = getattr(model, "feature_names_in_", None)
-        table = Table(self.rows, weights, missing, model.n_features_in_, names)
-        if missing != "keep":
-            return table
-        return impute(table, Options(None, model.center, model.scale, model.ddof, "auto"), model.n_components)[0]
+        return Table(rows, weights, "drop" if model.missing == "drop" else "error", model.n_features_in_, names)
 
     def analysed(self, column: Vector, j: int) -> list[float]:
         """Cells of column j, centred and scaled."""
-        return standardized(column, self.handy.mean_[j], self.handy.mean_remainder_[j], self.handy.scale_[j])
+        mean, remainder, scale = self.handy.mean_[j], self.handy.mean_remainder_[j], self.handy.scale_[j]
+        return [(x - mean - remainder) / scale for x in column]
 
     def column(self, j: int) -> list[float]:
         """The whole of column j, centred and scaled."""
@@ -92,7 +91,7 @@ class Study:
         if math.isclose(total, self.model.n_samples_ or math.nan, rel_tol=_AGREEMENT):
             per_sample = 1 / (self.model.n_samples_ - self.model.ddof)
             of_columns, of_scores = scaled(of_columns, per_sample), scaled(of_scores, per_sample)
-            if self._agrees(of_columns, of_scores):
+            if self.model.n_imputed_cells_ or self._agrees(of_columns, of_scores):
                 return of_columns, of_scores
         raise ValueError(
             "these rows do not give the model's covariance, so a lesson on them would be wrong. Give the rows that "

@@ -6,11 +6,9 @@ from typing import NamedTuple, Optional, TypeVar
 from ..linalg import Estimate, Rotation, steps
 from ..linalg.jacobi import off_diagonal_norm
 from ..linalg.shapes import Matrix, Vector
-from ..linalg.solvers import factor_to_rotate
-from ..linalg.vectors import gram
-from ..numerics.spectrum import TIE
 
 Item = TypeVar("Item")
+TIE = 4e-10
 _CLEAR = 1e-11  # a residual above this share of the value is well clear of rounding errors
 
 
@@ -28,8 +26,7 @@ class JacobiRun(NamedTuple):
 
 def jacobi_run(matrix: Matrix) -> JacobiRun:
     """Early rotations change most, so the matrices that are kept lie further and further apart."""
-    factor = factor_to_rotate(matrix)
-    start = before = gram(factor) if factor else matrix
+    start = before = matrix
     rotations, pivots = [], []
     spacing, due = max(8, 30_000 // len(matrix) ** 2), 1
     for step in steps(matrix, "jacobi"):
@@ -40,7 +37,7 @@ def jacobi_run(matrix: Matrix) -> JacobiRun:
         due += (step.number == due) * (1 + due // spacing)
     if rotations:
         rotations[-1] = rotations[-1]._replace(matrix=tuple(map(tuple, before)))
-        return JacobiRun(start, bool(factor), rotations, pivots)
+        return JacobiRun(start, False, rotations, pivots)
     return JacobiRun(matrix, False, [], [])
 
 
