@@ -57,6 +57,8 @@ def test_export(purepca, saved):
 def test_bundle(purepca):
     purepca("bundle -o one.py")
     assert runpy.run_path("one.py")["PCA"](1).fit([[0, 0], [0, 2]]).explained_variance_ == pytest.approx([2])
+    purepca("bundle --only eigenpairs,steps -o one.py")
+    assert {"PCA", "eigenpairs", "steps"} & set(runpy.run_path("one.py")) == {"eigenpairs", "steps"}
 
 
 @pytest.mark.parametrize(

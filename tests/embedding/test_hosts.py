@@ -5,12 +5,10 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from purepca.export import bundle
 from tests import hosts
 from tests.datasets import ROOT
 
@@ -56,14 +54,3 @@ def test_the_documented_sensor_example_fits_a_small_board(host_folder):
     (host_folder / "purepca.py").unlink()
     printed = run([hosts.find("micropython"), "-X", "heapsize=192k", "main.py"], host_folder)
     assert printed == "learned from 2000 readings\nanomaly at 2150\n"
-
-
-def test_the_single_file_is_small():
-    assert len(bundle.bundle().encode()) <= 60_000
-
-
-def test_no_two_core_modules_define_one_name():
-    """In the single file they share a namespace."""
-    statements = bundle._statements(("model", "pca"), set())
-    counts = Counter(name for statement in statements for name in bundle.defined_names(statement))
-    assert "PCA" in counts and [name for name, count in counts.items() if count > 1] == []

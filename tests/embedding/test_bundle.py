@@ -1,0 +1,80 @@
+"""What the single file holds."""
+
+import builtins
+import functools
+from collections import Counter
+
+import pytest
+
+from purepca.export.bundle import HOMES, _definition, bundle, definitions
+from purepca.export.portable import portable
+
+made = functools.cache(bundle)
+
+
+def namespace(*only):
+    names = {"__name__": "one_file"}
+    exec(made(only or None), names)
+    return names
+
+
+def test_the_first_line_names_the_licence():
+    assert "the purepca authors, under the MIT licence" in made(("steps",)).splitlines()[0]
+
+
+def test_comments_docstrings_and_names_are_kept():
+    from purepca.linalg import eigenpairs
+
+    assert made(None).count("  # ") > 50
+    assert namespace()["eigenpairs"].__doc__ == eigenpairs.__doc__
+    assert namespace()["eigenpairs"].__code__.co_varnames == eigenpairs.__code__.co_varnames
+
+
+@pytest.mark.parametrize("name", HOMES)
+def test_a_name_brings_all_that_it_needs(name):
+    held = namespace(name)
+    assert name in held
+    assert _definition("", made((name,))).uses - {*held, *dir(builtins), "__annotations__"} == set()
+
+
+@pytest.mark.parametrize(
+    "name, absent",
+    [("eigenpairs", {"PCA", "Moments", "steps"}), ("Moments", {"PCA", "eigenpairs"}), ("PCA", {"steps"})],
+)
+def test_a_name_brings_nothing_else(name, absent):
+    assert absent & set(namespace(name)) == set()
+
+
+@pytest.mark.parametrize("only", [["PCA", "certify"], [], [""]])
+def test_an_unknown_name_is_refused(only):
+    with pytest.raises(ValueError, match="choose among PCA, "):
+        bundle(only)
+
+
+def test_no_two_core_modules_define_one_name():
+    """In the single file they share a namespace."""
+    seen = set()
+    pairs = {
+        (name, each.heading) for home in HOMES.values() for each in definitions(home, seen) for name in each.defines
+    }
+    counts = Counter(name for name, module in pairs if module)
+    assert "PCA" in counts and [name for name, count in counts.items() if count > 1] == []
+
+
+@pytest.mark.parametrize(
+    "source, expected",
+    [
+        ("def f(é: 'ü', *a: int, b: int = (1), **c: str) -> 'ß': ...\n", "def f(é, *a, b=(1), **c): ...\n"),
+        ("x: list[\n    int\n] = []  # why\ny: int\n", "x = []  # why\n"),
+        ("class A:\n    x: int\n", "class A:\n    pass\n"),
+        ("def f():\n    from .a import b\n    return b\n", "def f():\n    return b\n"),
+        ("class P(NamedTuple):\n    x: int  # why\n", 'P = namedtuple("P", (\n    "x",  # why\n))\n'),
+    ],
+)
+def test_edits(source, expected):
+    assert portable(source) == expected
+
+
+def test_a_named_tuple_that_a_board_cannot_have_is_refused():
+    with pytest.raises(ValueError, match="P has a default"):
+        portable("class P(NamedTuple):\n    x: int = 0\n")
