@@ -9,6 +9,7 @@ import math
 from typing import Any, NamedTuple
 
 from ..linalg.primitives import EPSILON, hypot
+from ..model.estimator import plain
 from ..model.pca import PCA
 from ..model.storage import options_of
 from ..numerics.projection import distances
@@ -30,6 +31,7 @@ def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -
     """The values that a share `level` of rows stay below: of new rows, or of those that the model was fitted on."""
     if not (isinstance(level, float) and 0 < level < 1):
         raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
+    model = plain(model)
     n, k = model.n_samples_, min(model.n_components_, model.rank_)
     if n is None:
         raise ValueError("control limits depend on the number of rows; give n_samples to fit_covariance")
@@ -54,6 +56,7 @@ def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -
 
 def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False) -> list[Outlier]:
     """The rows beyond either control limit."""
+    model = plain(model)
     limits = control_limits(model, level, fitted_rows)
     rows = (Outlier(i, inside * inside, outside * outside) for i, (inside, outside) in enumerate(distances(model, X)))
     return [row for row in rows if row.t2 > limits.t2 or row.q > limits.q]

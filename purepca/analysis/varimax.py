@@ -12,6 +12,7 @@ from ..linalg.jacobi import rotate_rows
 from ..linalg.primitives import dot, hypot
 from ..linalg.shapes import Rows, Vector
 from ..linalg.vectors import descending, identity, product
+from ..model.estimator import plain
 from ..model.pca import PCA
 
 MAX_SWEEPS = 5000
@@ -52,6 +53,7 @@ def _rotation(rows: Rows) -> Rows:
 
 def varimax(model: PCA, normalize: bool = True) -> Varimax:
     """Rotate the model's loadings. With `normalize`, as in R, every column counts the same, whatever its size."""
+    model = plain(model)
     loadings = model.loadings_
     sizes = [(hypot(*column) if normalize else model.standard_deviations_[0]) or 1.0 for column in zip(*loadings)]
     rotation = _rotation([[x / size for x, size in zip(row, sizes)] for row in loadings])

@@ -12,12 +12,21 @@ from ..moments.rows import Table, held
 from ..numerics.attributes import stored_attributes, with_derived
 from ..numerics.covariance import solve_covariance
 from ..numerics.imputation import impute
-from ..numerics.projection import distances, log_likelihoods, model_covariance, rows_from, scores_of
+from ..numerics.projection import distances, log_likelihoods, model_covariance, model_precision, rows_from, scores_of
 from ..numerics.routes import FloatMoments, Options, Solution, moments_from, solve_moments, solve_table
 from ..numerics.selection import check_components
-from .estimator import Estimator, like
+from .estimator import Estimator, attributes_of, contained, container_of, like, plain
+from .state import OPTIONS, Fit
 from .storage import model_from_json, model_to_json
 from .summary import summary_html, summary_text
+
+
+def _attributes(solution: Solution, n_components: Any, center: bool, source: Union[Table, Moments]) -> dict[str, Any]:
+    attributes = stored_attributes(solution, n_components, center)
+    attributes["n_dropped_rows_"] = source.dropped
+    if source.names:
+        attributes["feature_names_in_"] = source.names
+    return attributes
 
 
 class PCA(Estimator):
@@ -42,10 +51,6 @@ class PCA(Estimator):
     rank_: int
     feature_names_in_: list[str]
 
-    _moments: Union[Moments, FloatMoments, None] = None  # what partial_fit adds to
-    _streaming = False
-    _fitted_with: dict[str, Any]  # the options as they were then; set_params may have changed them since
-
     def __init__(
         self,
         n_components: Union[int, float, str, None] = None,
@@ -56,6 +61,14 @@ class PCA(Estimator):
         ddof: float = 1,
         solver: str = "auto",
         missing: str = "error",
+        copy: bool = True,
+        svd_solver: str = "auto",
+        tol: float = 0.0,
+        iterated_power: Union[int, str] = "auto",
+        n_oversamples: int = 10,
+        power_iteration_normalizer: str = "auto",
+        random_state: Any = None,
+        batch_size: Optional[int] = None,
     ) -> None:
         self.n_components = n_components
         self.center = center
@@ -64,6 +77,10 @@ class PCA(Estimator):
         self.ddof = ddof
         self.solver = solver
         self.missing = missing
+        # scikit-learn's solver arguments, which cannot change the answer here
+        self.copy, self.svd_solver, self.tol, self.iterated_power = copy, svd_solver, tol, iterated_power
+        self.n_oversamples, self.power_iteration_normalizer = n_oversamples, power_iteration_normalizer
+        self.random_state, self.batch_size = random_state, batch_size
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "PCA":
         """Fit to rows, one sample each. A weight of 3 counts as the row three times. `y` is ignored."""
@@ -71,44 +88,43 @@ class PCA(Estimator):
         table = Table(X, sample_weight, "keep" if self.missing == "impute" else self.missing)
         complete, holes, rank = impute(table, options, self.n_components) if self.missing == "impute" else (table, 0, 0)
         solution, moments = solve_table(complete, options)
-        self._adopt(solution, table.names, n_dropped_rows_=table.dropped, n_imputed_cells_=holes, imputation_rank_=rank)
-        self._moments, self._streaming = moments, False
-        return self
+        attributes = _attributes(solution, self.n_components, options.center, table)
+        attributes.update(n_imputed_cells_=holes, imputation_rank_=rank)
+        return self._keep(attributes, moments, container_of(X))
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "PCA":
         """Add rows to those seen so far. Nothing is solved until a result is asked for."""
         self._options()
         if self.missing == "impute":
             raise ValueError("missing='impute' needs all rows at once; use fit, or missing='drop'")
-        state = self.__dict__
-        moments, names = self._moments, state.get("feature_names_in_")
-        if not moments and "n_features_in_" in state:
+        fit = self._fit or Fit({}, Moments(), True, {}, None, {})
+        if fit.moments is None:
             raise ValueError("a model from JSON, a matrix or a copied wide fit has no sums to add to; fit it afresh")
-        table = Table(X, sample_weight, self.missing, state.get("n_features_in_"), names)
-        batch = Moments().read(table, table)
-        moments = moments_from(moments) if isinstance(moments, FloatMoments) else moments or Moments()
-        moments.names, moments.dropped = names, state.get("n_dropped_rows_", moments.dropped)
-        self._moments, self._streaming = moments.include(batch), True
-        if "components_" in state or "n_features_in_" not in state or moments.names != names:
-            known = {"n_features_in_": moments.width, "feature_names_in_": moments.names}
-            self._replace_attributes({name: value for name, value in known.items() if value})
-        return self
+        moments = fit.moments
+        if isinstance(moments, FloatMoments):
+            moments = moments_from(moments)
+            moments.names, moments.dropped = fit.attributes.get("feature_names_in_"), fit.attributes["n_dropped_rows_"]
+        table = Table(X, sample_weight, self.missing, moments.width, moments.names)
+        moments = moments + Moments().read(table, table)
+        known = {"n_features_in_": moments.width, "feature_names_in_": moments.names}
+        container = container_of(X) if fit.container is None else fit.container
+        return self._keep({name: value for name, value in known.items() if value}, moments, container, True)
 
     def fit_moments(self, moments: Moments) -> "PCA":
         """Fit to the rows that some `Moments` have summed."""
         if not isinstance(moments, Moments):
             raise TypeError(f"fit_moments takes Moments, not a {type(moments).__name__}; for rows, use fit")
         own = moments + Moments()
-        self._adopt(solve_moments(own, self._options()), own.names, n_dropped_rows_=own.dropped)
-        self._moments, self._streaming = own, False
-        return self
+        return self._keep(self._solved(own), own)
 
     def fit_covariance(self, C: Any, n_samples: Optional[int] = None, mean: Any = None) -> "PCA":
         """Fit to a covariance or correlation matrix. The mean is taken to be 0 unless it is given."""
-        names = column_names(C)
-        self._adopt(solve_covariance(C, names, n_samples, mean, self._options()), names)
-        self._moments = None
-        return self
+        names, options = column_names(C), self._options()
+        solution = solve_covariance(C, names, n_samples, mean, options)
+        attributes = stored_attributes(solution, self.n_components, options.center)
+        if names:
+            attributes["feature_names_in_"] = names
+        return self._keep(attributes, None, container_of(C))
 
     def fit_transform(self, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
         X = held(X)
@@ -116,51 +132,54 @@ class PCA(Estimator):
 
     def transform(self, X: Any) -> Any:
         """Each row's coordinates along the components."""
-        return self._scores_like(X, scores_of(self, X, self.whiten))
+        return self._scores_like(X, scores_of(plain(self), X, self.whiten))
 
     def inverse_transform(self, scores: Any) -> Any:
         """The rows that have these scores and lie in the components' span."""
-        return like(scores, rows_from(self, scores))
+        return like(scores, rows_from(plain(self), scores))
 
     def hotelling_t2(self, X: Any) -> Any:
         """Σ t² / λ for each row: how far out it lies along the components."""
-        return like(X, [dot(t, t) for t in scores_of(self, X, True)])
+        return like(X, [dot(t, t) for t in scores_of(plain(self), X, True)])
 
     def reconstruction_error(self, X: Any) -> Any:
         """Each row's squared distance from the components' span, after scaling."""
-        return like(X, [residual * residual for _, residual in distances(self, X)])
+        return like(X, [residual * residual for _, residual in distances(plain(self), X)])
 
-    def get_covariance(self) -> Rows:
+    def get_covariance(self) -> Any:
         """The covariance under probabilistic PCA: the components, and equal noise in every other direction."""
-        return model_covariance(self)
+        return self._like_fitted(model_covariance(plain(self)))
+
+    def get_precision(self) -> Any:
+        """The inverse of that covariance."""
+        return self._like_fitted(model_precision(plain(self)))
 
     def score_samples(self, X: Any) -> Any:
         """Each row's log-likelihood under probabilistic PCA."""
-        return like(X, log_likelihoods(self, X))
+        return like(X, log_likelihoods(plain(self), X))
 
     def score(self, X: Any, y: Any = None) -> float:
         """The rows' mean log-likelihood."""
-        each = log_likelihoods(self, X)
+        each = log_likelihoods(plain(self), X)
         if not each:
             raise ValueError("the data is empty; a score needs at least 1 row")
         return sum(each) / len(each)
 
     def summary(self) -> str:
-        return summary_text(self)
+        return summary_text(plain(self))
 
     def _repr_html_(self) -> Optional[str]:
-        return summary_html(self) if hasattr(self, "components_") else None
+        return summary_html(plain(self)) if hasattr(self, "components_") else None
 
     def to_json(self) -> str:
-        return model_to_json(self)
+        return model_to_json(plain(self))
 
     @classmethod
     def from_json(cls, text: Union[str, bytes]) -> "PCA":
         options, stored = model_from_json(text)
         model = cls(**options)
         model._options()
-        model._replace_attributes(with_derived(stored, model.ddof))
-        return model
+        return model._keep(stored)
 
     def _options(self) -> Options:
         """Checked when fitting, not when constructing, as scikit-learn requires."""
@@ -176,38 +195,57 @@ class PCA(Estimator):
         ddof = int(self.ddof) if is_whole(self.ddof) else float(self.ddof)  # not an array library's own type
         return Options(int(count) if is_whole(count) else None, bool(self.center), self.scale, ddof, self.solver)
 
-    def _adopt(self, solution: Solution, names: Optional[list[str]], **counts: int) -> None:
-        stored = stored_attributes(solution, self.n_components, bool(self.center))
-        stored.update(counts)
-        if names:
-            stored["feature_names_in_"] = names
-        self._replace_attributes(with_derived(stored, self.ddof))
+    def _solved(self, moments: Moments) -> dict[str, Any]:
+        options = self._options()
+        return _attributes(solve_moments(moments, options), self.n_components, options.center, moments)
 
-    def _replace_attributes(self, attributes: dict[str, Any]) -> None:
-        for name in [name for name in self.__dict__ if name[-1] == "_"]:
+    def _keep(
+        self, attributes: dict[str, Any], moments: Any = None, container: Any = None, streaming: bool = False
+    ) -> "PCA":
+        """Every fit ends here. Until the one assignment, the model is as it was."""
+        fit = Fit({name: getattr(self, name) for name in OPTIONS}, moments, streaming, attributes, container, {})
+        for name in [name for name in self.__dict__ if name[-1] == "_"]:  # what a caller put over the last fit's
             delattr(self, name)
-        for name, value in attributes.items():
-            setattr(self, name, value)
-        self._fitted_with = self.get_params()
+        self._fit = fit
+        return self
 
     def __getattr__(self, name: str) -> Any:
-        """Reached only for an attribute that is not there, so this is where `partial_fit`'s rows get solved."""
-        if name[0] != "_" and name[-1] == "_" and name != "feature_names_in_" and "components_" not in self.__dict__:
-            moments = self._moments
-            if not isinstance(moments, Moments):
+        """The fitted attributes. What a fit put off is worked out when it is first asked for."""
+        fit = self._fit
+        if name[0] != "_" and name[-1] == "_":
+            if fit is None:
                 raise NotFittedError("this PCA is not fitted yet; call fit first")
-            if name == "n_samples_":
-                return moments.n_samples
-            try:
-                self._adopt(solve_moments(moments, self._options()), moments.names, n_dropped_rows_=moments.dropped)
-            except ValueError as error:
-                raise NotFittedError(f"the rows so far give no fit: {error}") from None
-            return getattr(self, name)
+            if name in ("n_samples_", "n_samples_seen_"):
+                return fit.moments.n_samples if fit.streaming else fit.attributes["n_samples_"]
+            if name not in fit.attributes and name != "feature_names_in_":
+                _complete(fit)
+            if name in fit.attributes:
+                value = fit.attributes[name]
+                if fit.container is None or not isinstance(value, list):
+                    return value
+                if name not in fit.arrays:
+                    fit.arrays[name] = contained(fit.container, value)
+                return fit.arrays[name]
         raise AttributeError(f"'PCA' object has no attribute {name!r}")
+
+    def __dir__(self) -> list[str]:
+        """For completion in a shell or a notebook."""
+        return list(super().__dir__()) + (list(attributes_of(self)) if hasattr(self, "components_") else [])
 
     def __getstate__(self) -> dict[str, Any]:
         """The moments of a wide table are its rows. They stay out of a pickle, unless `partial_fit` is under way."""
-        state = dict(self.__dict__)
-        if isinstance(self._moments, Moments) and self._moments.is_wide() and not self._streaming:
-            state["_moments"] = None
+        state, fit = dict(self.__dict__), self._fit
+        if fit and isinstance(fit.moments, Moments) and fit.moments.is_wide() and not fit.streaming:
+            state["_fit"] = fit._replace(moments=None)
         return state
+
+
+def _complete(fit: Fit) -> None:
+    """Solve the rows that `partial_fit` gathered, under the options of that time, and derive the other attributes."""
+    if "components_" not in fit.attributes:
+        try:
+            fit.attributes.update(PCA(**fit.options)._solved(fit.moments))
+        except ValueError as error:
+            raise NotFittedError(f"the rows so far give no fit: {error}") from None
+    if "loadings_" not in fit.attributes:
+        fit.attributes.update(with_derived(fit.attributes, fit.options["ddof"]))

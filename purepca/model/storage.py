@@ -4,9 +4,10 @@ import math
 from typing import Any
 
 from ..linalg.vectors import identity_error
+from .estimator import as_plain
+from .state import OPTIONS
 
 FORMAT, VERSION = "purepca-model", 1
-OPTIONS = ("n_components", "center", "scale", "whiten", "ddof", "solver", "missing")
 _BY_COLUMN = ("mean", "mean_remainder", "scale", "column_deviations")
 _BY_COMPONENT = ("standard_deviations", "explained_variance_ratio")
 _SIZES = ("residual_deviation", "residual_freedom", "noise_deviation")
@@ -14,14 +15,10 @@ _COUNTS = ("rank", "n_dropped_rows", "n_imputed_cells", "imputation_rank")
 _FIELDS = ("n_samples", "ties") + _COUNTS + _SIZES + _BY_COLUMN + _BY_COMPONENT + ("components",)
 
 
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
 def options_of(model: Any) -> dict[str, Any]:
     """The options that describe a fit: as they were then, but for the two that act only when it is applied."""
-    model.components_  # noqa: B018 - solves the rows that partial_fit has gathered
-    return dict(model._fitted_with, whiten=model.whiten, missing=model.missing)
+    model.n_features_in_  # noqa: B018 - raises if there is no fit
+    return dict(model._fit.options, whiten=model.whiten, missing=model.missing)
 
 
 def model_to_json(model: Any) -> str:
@@ -29,9 +26,9 @@ def model_to_json(model: Any) -> str:
     import json
 
     fields = [("format", FORMAT), ("version", VERSION)]
-    fields.append(("options", {name: _plain(value) for name, value in options_of(model).items()}))
+    fields.append(("options", {name: as_plain(value) for name, value in options_of(model).items()}))
     fields.append(("feature_names_in", getattr(model, "feature_names_in_", None)))
-    fields += [(name, _plain(getattr(model, name + "_"))) for name in _FIELDS]
+    fields += [(name, as_plain(getattr(model, name + "_"))) for name in _FIELDS]
     _check_fields(dict(fields))
     return "{\n" + ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in fields) + "\n}\n"
 

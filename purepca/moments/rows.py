@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Optional
 from ..linalg.checks import MAX_SIZE, as_number, as_row
 from ..linalg.primitives import BLOCK_ROWS
 from ..linalg.shapes import Matrix, Vector
-from .names import column_names, match_columns
+from .names import arranged, labels_of
 
 MAX_WORK = 5e10
 _PLAIN_ROWS, _PLAIN_CELLS = {list, tuple}, {float, int}
@@ -29,23 +29,6 @@ def check_size(rows: int, columns: int) -> None:
             f"{MAX_SIZE:,} in the shorter direction, and {MAX_WORK:.0e} for rows × rows × columns in a wide table. "
             "Use fewer columns or a sample of the rows, or use scikit-learn's randomized PCA"
         )
-
-
-def _chunks(source: Any, size: int = BLOCK_ROWS) -> Iterator[list[Any]]:
-    if isinstance(source, (list, tuple)) or hasattr(source, "tolist"):
-        for start in range(0, len(source), size):
-            chunk: Any = source[start : start + size]
-            yield chunk.tolist() if hasattr(chunk, "tolist") else chunk
-        return
-    chunk = []
-    for row in source:
-        plain = as_row(row)
-        chunk.append(row if plain is None else tuple(plain))  # a copy, since a generator may fill one list again
-        if len(chunk) == size:
-            yield chunk
-            chunk = []
-    if chunk:
-        yield chunk
 
 
 def plain_array(X: Any) -> Any:
@@ -92,13 +75,40 @@ class Table:
         """`width` and `names` are what earlier data had, and what this must match."""
         self.source, self.weights, self.missing = _row_source(X), weights, missing
         self.rereadable = isinstance(self.source, (list, tuple)) or hasattr(self.source, "tolist")
-        self.names = column_names(X)
+        self.names = None if names is None else list(names)
         self.width, self.expected = width, width is not None
         self.picks = None
-        if names is not None and self.names is not None and self.names != list(names):
-            self.picks = match_columns(names, self.names)
-            self.width, self.names = len(self.names), list(names)
+        labels = labels_of(X) if hasattr(X, "columns") else None
+        if labels:
+            self.names, self.picks = arranged(labels, names, width)
+            self.width = len(labels) if self.picks else width
         self.dropped = 0
+
+    def chunks(self, size: int = BLOCK_ROWS) -> Iterator[list[Any]]:
+        source = self.source
+        if self.rereadable:
+            for start in range(0, len(source), size):
+                chunk: Any = source[start : start + size]
+                yield chunk.tolist() if hasattr(chunk, "tolist") else chunk
+            return
+        chunk = []
+        for row in source:
+            cells = self._cells(row)
+            chunk.append(row if cells is None else tuple(cells))  # a copy, since a generator may fill one list again
+            if len(chunk) == size:
+                yield chunk
+                chunk = []
+        if chunk:
+            yield chunk
+
+    def _cells(self, row: Any) -> Optional[Sequence[Any]]:
+        """A row's cells, or None if it is no row. Labelled ones are put in the order of the first, or of the fit."""
+        cells, labels = as_row(row), None if type(row) in _PLAIN_ROWS else labels_of(row)
+        if cells and labels and (self.expected or len(cells) == (self.width or len(cells))):
+            self.names, picks = arranged(labels, self.names, self.width)
+            cells = [cells[j] for j in picks] if picks else cells
+            self.width = self.width or len(cells)
+        return cells
 
     def __iter__(self) -> Iterator[Block]:
         return self.blocks(BLOCK_ROWS)
@@ -107,7 +117,7 @@ class Table:
         self.dropped = start = 0
         complaint = "sample_weight must be a list with one number for each row"
         weights = None if self.weights is None else iter(_in_order(self.weights, complaint))
-        for chunk in _chunks(self.source, size):
+        for chunk in self.chunks(size):
             block = self._checked(chunk, start, None if weights is None else _take_weights(weights, start, len(chunk)))
             start += len(chunk)
             if block.columns:
@@ -141,7 +151,7 @@ class Table:
         return Block(columns, list(map(sum, columns)), weights and [weights[i] for i in kept])
 
     def _plain_rows(self, chunk: list[Any], start: int) -> list[Any]:
-        rows = list(map(as_row, chunk))
+        rows = list(map(self._cells, chunk))
         for i, row in enumerate(rows):
             if row is None:
                 raise ValueError(f"row {start + i} is a {type(chunk[i]).__name__}, not a row of numbers. {_SHAPE}")
@@ -182,10 +192,10 @@ def held(X: Any) -> Any:
     if table.rereadable:
         return X
     rows = _NamedRows()
-    rows.columns = table.names
-    for chunk in _chunks(table.source):
+    for chunk in table.chunks():
         rows.extend(chunk)
         check_size(len(rows), len(as_row(rows[0]) or ()))
+    rows.columns = table.names
     return rows
 
 

@@ -11,6 +11,7 @@ from ..linalg.deflation import hotelling
 from ..linalg.primitives import BLOCK_ROWS, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import identity, scaled, times
+from ..moments.names import column_names, score_names
 from ..moments.rows import Table
 from ..moments.scaling import standardized, unscaled
 from .imputation import filled
@@ -29,7 +30,7 @@ def analysed_blocks(model: Any, X: Any) -> Iterator[Matrix]:
         columns = block.columns
         if model.missing == "impute" and math.isnan(sum(block.totals)):
             rank = min(model.imputation_rank_ or model.n_components_, model.n_components_)
-            columns = list(zip(*filled(list(zip(*columns)), model.__dict__, rank)))
+            columns = list(zip(*filled(list(zip(*columns)), model._fit.attributes, rank)))
         yield list(zip(*map(standardized, columns, model.mean_, model.mean_remainder_, model.scale_)))
 
 
@@ -49,7 +50,9 @@ def rows_from(model: Any, scores: Any) -> Rows:
         components = [[x * deviation for x in v] for v, deviation in zip(components, model.standard_deviations_)]
     by_column = list(zip(*components))
     rows: Rows = []
-    table = Table(scores, None, "keep" if model.missing == "drop" else "error", model.n_components_)
+    names = score_names(model.n_components_)
+    labelled = set(names) & set(column_names(scores) or ())  # under any other labels, scores are taken in order
+    table = Table(scores, None, "keep" if model.missing == "drop" else "error", len(names), names if labelled else None)
     for block in table.blocks(_cached_rows(model)):
         points = list(zip(*block.columns))
         columns = [times(points, entries) for entries in by_column]
@@ -67,20 +70,34 @@ def distances(model: Any, X: Any) -> Iterator[tuple[float, float]]:
             yield hypot(*_whitened(t, model.standard_deviations_)), residual
 
 
+def _spectral_sum(model: Any, kept: Vector, rest: float, scale: Vector) -> Rows:
+    """The matrix with these eigenvalues along the components and `rest` across them, times the scale on both sides."""
+    inner = hotelling(scaled(identity(len(scale)), rest), [rest - value for value in kept], model.components_)
+    return [[entry * (a * b) for entry, b in zip(row, scale)] for row, a in zip(inner, scale)]
+
+
+def _all_deviations(model: Any, lacking: str) -> list[float]:
+    deviations = model.standard_deviations_ + [model.noise_deviation_] * (model.n_features_in_ - model.n_components_)
+    if not all(deviations):
+        raise ValueError(f"a model with null variances has no {lacking}; keep fewer than {model.rank_} components")
+    return list(deviations)
+
+
 def model_covariance(model: Any) -> Rows:
-    """Σ (λ - σ²) v vᵀ + σ² I, in the data's own units."""
-    noise = model.noise_variance_
-    excess = [noise - variance for variance in model.explained_variance_]
-    inner = hotelling(scaled(identity(model.n_features_in_), noise), excess, model.components_)
-    return [[entry * (a * b) for entry, b in zip(row, model.scale_)] for row, a in zip(inner, model.scale_)]
+    """Σ (λ - σ²) v vᵀ + σ² I, in the data's own units (Tipping and Bishop, Probabilistic PCA, 1999)."""
+    return _spectral_sum(model, model.explained_variance_, model.noise_variance_, model.scale_)
+
+
+def model_precision(model: Any) -> Rows:
+    """The inverse of that covariance: the same axes, with each variance inverted."""
+    inverses, k = [1 / x / x for x in _all_deviations(model, "precision matrix")] + [0.0], model.n_components_
+    return _spectral_sum(model, inverses[:k], inverses[k], [1 / x for x in model.scale_])
 
 
 def log_likelihoods(model: Any, X: Any) -> list[float]:
     """Each row's log density under the normal distribution with the model's covariance."""
     spare, noise = model.n_features_in_ - model.n_components_, model.noise_deviation_
-    deviations = model.standard_deviations_ + [noise] * spare
-    if not all(deviations):
-        raise ValueError(f"a model with null variances has no density; keep fewer than {model.rank_} components")
+    deviations = _all_deviations(model, "density")
     at_mean = -sum(map(math.log, deviations + model.scale_)) - model.n_features_in_ * math.log(2 * math.pi) / 2
     lengths = [hypot(inside, outside / noise if spare else 0) for inside, outside in distances(model, X)]
     return [at_mean - length * length / 2 for length in lengths]

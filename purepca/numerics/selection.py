@@ -23,7 +23,9 @@ def check_components(wanted: Any) -> None:
     if isinstance(wanted, str):
         valid = wanted in RULES
     elif is_whole(wanted):
-        valid = wanted >= 1
+        valid = True
+        if wanted < 1:
+            raise ValueError(f"n_components={wanted} must be between 1 and min(n_samples, n_features); None keeps all")
     else:
         valid = wanted is None or ("float" in type(wanted).__name__ and 0 < wanted < 1)
     if not valid:
@@ -97,7 +99,7 @@ def parallel(shares: Vector, sizes: Vector, freedom: int) -> int:
 def minka(shares: Vector, n: float, d: int) -> int:
     """The k with the most evidence under probabilistic PCA, by Laplace's approximation (Minka, 2000)."""
     if n < d:
-        raise ValueError("n_components='mle' needs at least as many rows as columns; use 'parallel' or a number")
+        raise ValueError("n_components='mle' is only supported if n_samples >= n_features; use 'parallel' or a number")
     if len(shares) < d:  # no noise is left at the rank, so the evidence for it is infinite
         return len(shares)
     values = [max(share, TINY) for share in shares]

@@ -132,7 +132,7 @@ def test_numbers_as_names_are_matched_too():
     model, turned = PCA().fit(years), years[[2010, 1990, 2000]]
     assert model.transform(turned).tolist() == model.transform(pd.DataFrame(ROWS)).tolist() == model.transform(ROWS)
     assert min(verify(certify(model, turned).to_json(), turned).correct_digits) >= 12
-    assert PCA().fit_covariance(years.cov(), mean=turned.mean()).mean_ == years.mean().tolist()
+    assert PCA().fit_covariance(years.cov(), mean=turned.mean()).mean_.tolist() == years.mean().tolist()
 
 
 def test_wrong_widths_and_no_fit():
@@ -149,7 +149,7 @@ def test_wrong_widths_and_no_fit():
 def test_columns_are_matched_by_name():
     model = PCA().fit(FRAME)
     other = FRAME[["c", "a", "b"]].rename(columns=str.upper).assign(label="x")
-    assert model.feature_names_in_ == ["a", "b", "c"]
+    assert model.feature_names_in_.tolist() == ["a", "b", "c"]
     assert model.transform(other).tolist() == model.transform(ROWS)
     with pytest.raises(ValueError, match="lacks.*'b'"):
         model.transform(FRAME.rename(columns={"b": "z"}))

@@ -4,6 +4,7 @@ import pickle
 import pytest
 
 from purepca import PCA
+from purepca.model.estimator import attributes_of
 from tests.datasets import CASES, ROOT, correlated, sample
 from tests.oracle import reference
 
@@ -17,7 +18,7 @@ def test_a_reload_is_bit_identical(case, options):
     json.loads(model.to_json(), parse_constant=pytest.fail)
     for loaded in PCA.from_json(model.to_json()), pickle.loads(pickle.dumps(model)):
         assert loaded.transform(case["rows"]) == model.transform(case["rows"])
-        assert all(getattr(loaded, name) == value for name, value in vars(model).items() if name[0] != "_")
+        assert attributes_of(loaded) == attributes_of(model)
 
 
 def test_version_1_opens():

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purepca import PCA, Moments
-from purepca.model import pca, routes
+from purepca.model import pca
+from purepca.numerics import routes
 from purepca.moments.integers import gridded
 from purepca.moments.sums import add_sums, sums_of
 from tests.datasets import correlated, hard_tables
