@@ -70,7 +70,6 @@ def attributes_of(model: Any) -> dict[str, Any]:
     return {name: getattr(model, name) for name in model._fit.attributes}
 
 
-
 class Estimator:
     n_components_: int
     n_features_in_: int

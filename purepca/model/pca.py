@@ -86,10 +86,13 @@ class PCA(Estimator):
         """Fit to rows, one sample each. A weight of 3 counts as the row three times. `y` is ignored."""
         options = self._options()
         table = Table(X, sample_weight, "keep" if self.missing == "impute" else self.missing)
-        complete, holes, rank = impute(table, options, self.n_components) if self.missing == "impute" else (table, 0, 0)
+        complete = table
+        filling: dict[str, Any] = {}
+        if self.missing == "impute":
+            complete, filling = impute(table, options, self.n_components)
         solution, moments = solve_table(complete, options)
         attributes = _attributes(solution, self.n_components, options.center, table)
-        attributes.update(n_imputed_cells_=holes, imputation_rank_=rank)
+        attributes.update(filling)
         return self._keep(attributes, moments, container_of(X))
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "PCA":

@@ -14,5 +14,3 @@ class Fit(NamedTuple):
     attributes: dict[str, Any]  # as numbers and lists
     container: Any  # an empty array from the input's library, or None for lists
     arrays: dict[str, Any]  # the attributes that have been handed out as arrays
-
-

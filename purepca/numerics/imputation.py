@@ -51,7 +51,7 @@ def filled(rows: Matrix, model: dict[str, Any], rank: int) -> Rows:
     return result
 
 
-def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, int, int]:
+def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, dict[str, Any]]:
     """The table with its holes filled, how many there were, and the rank that filled them."""
     rows: list[Any] = []
     weights: list[float] = []
@@ -63,7 +63,7 @@ def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, in
     holes = [(i, j) for i, row in incomplete.items() for j, x in enumerate(row) if x != x]
     complete = Table(rows, weights or None)
     if not holes:
-        return complete, 0, 0
+        return complete, {}
     means = []
     for j, column in enumerate(zip(*rows)):
         known = [(x, weights[i] if weights else 1) for i, x in enumerate(column) if x == x]
@@ -98,5 +98,5 @@ def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, in
         if change <= TIE:
             settled, rank = rank, min(rank, rank_to_fill_with())  # a rule may ask for fewer, now that the holes fit
             if rank == settled:
-                return complete, len(holes), rank
+                return complete, {"n_imputed_cells_": len(holes), "imputation_rank_": rank}
     raise ConvergenceError("Imputation", MAX_ROUNDS, change, "use fewer components, or missing='drop'")

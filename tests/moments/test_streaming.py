@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from purepca import PCA, Moments
 from purepca.model import pca
-from purepca.numerics import routes
 from purepca.moments.integers import gridded
 from purepca.moments.sums import add_sums, sums_of
+from purepca.numerics import routes
 from tests.datasets import correlated, hard_tables
 from tests.oracle import correct_digits, reference
 
@@ -103,7 +103,7 @@ def test_adding_changes_neither_side_and_checks_the_columns():
 
 def test_batches_are_matched_by_name():
     model = PCA().partial_fit(pd.DataFrame({"a": [1], "b": [2]})).partial_fit(pd.DataFrame({"B": [4], "a": [3]}))
-    assert model.mean_ == [2, 3]
+    assert model.mean_.tolist() == [2, 3]
 
 
 def test_memory_does_not_grow_with_the_rows(monkeypatch):
