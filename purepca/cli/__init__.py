@@ -29,7 +29,7 @@ COMMANDS = {
     "explain": "walk through the algorithm on your own data",
     "eig": "find a symmetric matrix's eigenvalues and eigenvectors, or trace a solver on it",
     "prove": "run the machine-checked derivations",
-    "export": "write a saved model's transform in C, JavaScript, Python or SQL",
+    "export": "write a saved model in C, JavaScript, Python or SQL",
     "bundle": "write the core as one Python file",
 }
 

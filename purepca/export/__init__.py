@@ -1,30 +1,39 @@
-"""A fitted model's `transform` as source code with no dependencies, in C, JavaScript, Python or SQL."""
+"""A fitted model as source code with no dependencies, in C, JavaScript, Python or SQL."""
 
-from __future__ import annotations
+from typing import Optional
 
-from typing import TYPE_CHECKING
-
-from .programs import to_c, to_javascript, to_python
+from ..model.pca import PCA
+from .c import to_c
+from .constants import constants_of
+from .javascript import to_javascript
+from .python import to_python
 from .sql import to_sql
-
-if TYPE_CHECKING:
-    from ..model.pca import PCA
 
 __all__ = ["LANGUAGES", "export"]
 
-LANGUAGES = {"c": to_c, "js": to_javascript, "python": to_python, "sql": to_sql}
+LANGUAGES = ("c", "js", "python", "sql")
 
 
-def export(model: PCA, to: str) -> str:
-    """The source of a function, or for SQL a query, that gives the model's scores. docs/export.md has examples.
+def export(model: PCA, to: str, *, level: Optional[float] = None, float32: bool = False, prefix: str = "pca") -> str:
+    """The source of `transform`, `inverse` and `check`, or for SQL a query for the scores. docs/export.md has examples.
 
-    >>> from purepca import PCA
+    `level` is the share of normal rows that raise no alarm by each limit, 0.99 unless it is given.
+
     >>> "void pca_transform(const double *row, double *scores)" in export(PCA(1).fit([[1, 2], [3, 5]]), "c")
     True
     """
-    if not isinstance(to, str) or to not in LANGUAGES:
+    if to not in LANGUAGES:
         raise ValueError(f"to must be one of {', '.join(map(repr, LANGUAGES))}, not {to!r}")
-    if not hasattr(model, "to_json"):
+    if not isinstance(model, PCA):
         raise TypeError(f"export takes a fitted PCA, not a {type(model).__name__}; PCA.from_json loads a saved one")
-    # Saving checks that the model is fitted and holds only finite numbers and names.
-    return LANGUAGES[to](type(model).from_json(model.to_json()))
+    if to != "c" and (float32 or prefix != "pca"):
+        raise ValueError(f"float32 and prefix are for C alone; leave them out for {to}")
+    if to == "sql" and level is not None:
+        raise ValueError("the query gives scores but no alarm, so it has no level; leave that out")
+    model = PCA.from_json(model.to_json())  # saving checks that it is fitted, and holds only finite numbers and names
+    if to == "sql":
+        return to_sql(model)
+    constants = constants_of(model, level)
+    if to == "c":
+        return to_c(constants, float32, prefix)
+    return to_javascript(constants) if to == "js" else to_python(constants)

@@ -1,13 +1,7 @@
 """The transform as one SELECT from a table called `data`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from ..model.pca import PCA
 from ..model.summary import feature_names
-
-if TYPE_CHECKING:
-    from ..model.pca import PCA
 
 # A sum of n terms is a tree n deep, and SQLite stops at 1,000. Brackets around groups keep it shallow.
 GROUP = 50
@@ -23,11 +17,17 @@ def to_sql(model: PCA) -> str:
     analysed = list(map(_analysed, names, model.mean_, model.mean_remainder_, model.scale_))
     scores = []
     for i, (component, deviation) in enumerate(zip(model.components_, model.standard_deviations_), 1):
-        score = _sum([f"{float(entry)!r} * {z}" for entry, z in zip(component, analysed)], "    ")
+        score = _sum([f"{_literal(entry)} * {z}" for entry, z in zip(component, analysed)], "    ")
         if model.whiten:
-            score = f"{score} / {float(deviation)!r}" if deviation else "0.0"
+            score = f"{score} / {_literal(deviation)}" if deviation else f"{score} * 0e0"
         scores.append(f'    {score} AS "PC{i}"')
     return "SELECT\n" + ",\n".join(scores) + "\nFROM data\n"
+
+
+def _literal(x: float) -> str:
+    """An exponent makes it a float in SQL. Without one it is a DECIMAL, whose products overflow in DuckDB."""
+    text = repr(float(x))
+    return text if "e" in text else text + "e0"
 
 
 def _analysed(name: str, mean: float, remainder: float, scale: float) -> str:
@@ -36,10 +36,10 @@ def _analysed(name: str, mean: float, remainder: float, scale: float) -> str:
     # Older SQLite reads about one 17-digit literal in 10,000 an ulp off. In a large mean that would show, so its
     # whole part, which is read exactly, goes first.
     whole = mean - mean % 1 if abs(mean) > 1000 else 0.0
-    shifts = [f" {'-' if x > 0 else '+'} {abs(float(x))!r}" for x in (whole, mean - whole, remainder) if x]
+    shifts = [f" {'-' if x > 0 else '+'} {_literal(abs(x))}" for x in (whole, mean - whole, remainder) if x]
     if shifts:
         text = f"({text}{''.join(shifts)})"
-    return text if scale == 1 else f"({text} / {float(scale)!r})"
+    return text if scale == 1 else f"({text} / {_literal(scale)})"
 
 
 def _sum(terms: list[str], indent: str) -> str:

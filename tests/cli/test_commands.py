@@ -52,6 +52,8 @@ def test_export(purepca, saved):
         runpy.run_path("scores.py")["transform"]([5.1, 3.5, 1.4, 0.2]), list(pd.read_csv("s.csv").iloc[0, 1:])
     )
     assert purepca("export m.json --to sql").out.startswith("SELECT")
+    source = purepca("export m.json --to c --float32 --prefix iris --level 0.95").out
+    assert "int iris_check(const float *row" in source and "0.95" in source
 
 
 def test_bundle(purepca):

@@ -1,0 +1,69 @@
+"""The model as an ES module."""
+
+from ..linalg.shapes import Vector
+from .constants import Constants, comment, quoted, wrapped
+
+_FUNCTIONS = """
+const dot = (a, b) => a.reduce((sum, entry, i) => sum + entry * b[i], 0);
+const project = (z) => COMPONENTS.map((component) => dot(component, z));
+const combine = (t) => MEAN.map((_, j) => t.reduce((sum, score, i) => sum + COMPONENTS[i][j] * score, 0));
+const whitened = (t) => t.map((score, i) => (DEVIATION[i] ? score / DEVIATION[i] : score - score));
+
+function numbers(values, count, what) {
+    if (values.length !== count) throw new RangeError(`${what} needs ${count} values, not ${values.length}`);
+    return Array.from(values, (x, j) => {
+        // Arithmetic would take null and "" for 0.
+        if (typeof x !== "number") throw new TypeError(`value ${j} of ${what} is not a number`);
+        return x;
+    });
+}
+
+function analysed(row) {
+    return numbers(row, MEAN.length, "a row").map((x, j) => (x - MEAN[j] - REMAINDER[j]) / SCALE[j]);
+}
+
+/** The scores of one row: an array of numbers in the order of COLUMNS. */
+export function transform(row) {
+    const t = project(analysed(row));
+    return WHITEN ? whitened(t) : t;
+}
+
+/** The row that has these scores and lies in the components' span. */
+export function inverse(scores) {
+    const t = numbers(scores, COMPONENTS.length, "a row of scores").map((x, i) => (WHITEN ? x * DEVIATION[i] : x));
+    return combine(t).map((z, j) => z * SCALE[j] + REMAINDER[j] + MEAN[j]);
+}
+"""
+_CHECK = """
+/** The row's [t2, q, alarm], which are also the result's properties. NaN raises the alarm. */
+export function check(row) {
+    const z = analysed(row);
+    const t = project(z).map((score, i) => (DEVIATION[i] ? score : 0)); // what lies along a null component counts in Q
+    const inside = whitened(t);
+    const outside = combine(t).map((x, j) => z[j] - x);
+    const t2 = dot(inside, inside);
+    const q = dot(outside, outside);
+    const alarm = !(t2 <= T2_LIMIT && q <= Q_LIMIT);
+    return Object.assign([t2, q, alarm], { t2, q, alarm });
+}
+"""
+
+
+def _listed(numbers: Vector, indent: int) -> str:
+    return wrapped((f"{float(x)!r}," for x in numbers), indent)
+
+
+def to_javascript(constants: Constants) -> str:
+    names = "".join(f"    {quoted(name)},\n" for name in constants.names)
+    rows = "".join(f"    [\n{_listed(component, 8)}\n    ],\n" for component in constants.components)
+    usage = " This is an ES module: give the file the suffix .mjs, or load it from a script of type module."
+    lines = [
+        comment(constants.preamble + usage, "//"),
+        f"\nexport const COLUMNS = [\n{names}];",
+        *(f"export const {name.upper()} = {x!r};" for name, x in constants.limits.items()),
+        f"const WHITEN = {'true' if constants.whiten else 'false'};",
+        *(f"const {name.upper()} = [\n{_listed(x, 4)}\n];" for name, x in constants.vectors.items()),
+        f"const COMPONENTS = [\n{rows}];",
+        _FUNCTIONS,
+    ]
+    return "\n".join(lines) + (_CHECK if constants.limits else "")
