@@ -1,19 +1,13 @@
-"""Control limits: how large T² and the squared reconstruction error Q get in rows of a normal population.
-
-T² of a new row:     k (n² - 1) / (n (n - k)) × F(k, n - k)
-T² of a fitted row:  (n - 1)² / n × Beta(k / 2, (n - k - 1) / 2)
-Q:                   θ₁ / h × χ²(h), with θ₁ = Σ λ and h = θ₁² / Σ λ² over the components left out (Box)
-"""
+"""A model's control limits, and the rows beyond them. numerics/limits.py has the distributions."""
 
 import math
 from typing import Any, NamedTuple
 
-from ..linalg.primitives import EPSILON, hypot
 from ..model.estimator import plain
 from ..model.pca import PCA
 from ..model.storage import options_of
+from ..numerics.limits import beta_tail, q_tail, quantile, t2_tail
 from ..numerics.projection import distances
-from .distributions import beta_quantile, chi_squared_quantile
 
 
 class Limits(NamedTuple):
@@ -25,6 +19,12 @@ class Outlier(NamedTuple):
     row: int  # from 0
     t2: float
     q: float
+
+
+def _q_ratio(model: PCA, level: float) -> float:
+    """Q's limit over its mean. With no variance left out, any Q above 0 is beyond the limit."""
+    freedom = model.residual_freedom_
+    return quantile(lambda q: q_tail(q, 1, freedom), level) if freedom else 0.0
 
 
 def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -> Limits:
@@ -40,23 +40,21 @@ def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -
     if not 0 < k < freedom:
         raise ValueError(f"control limits need more rows than components, but {k} are kept of {n:g} rows; keep fewer")
     if fitted_rows:
-        t2 = freedom / n * beta_quantile(level, k / 2, (freedom - k) / 2)
+        odds = quantile(lambda odds: beta_tail(odds, k / 2, (freedom - k) / 2), level)
+        t2 = freedom * freedom / n * odds / (1 + odds)
     else:
-        odds = beta_quantile(level, k / 2, (freedom - k + 1) / 2)
-        t2 = (1 + center / n) * odds / (1 - odds) if odds < 1 else math.inf
-    h, residual = model.residual_freedom_, model.residual_deviation_
-    q = residual * residual / h * chi_squared_quantile(level, h) if h else 0.0
-    # With nothing left out, Q is rounding error, and that must not be taken for an outlier.
-    cells = hypot(
-        *[mean / scale for mean, scale, size in zip(model.mean_, model.scale_, model.column_deviations_) if size]
-    )
-    rounding = 16 * EPSILON * (cells + model.n_features_in_ * math.sqrt(n) * model.standard_deviations_[0])
-    return Limits((n - ddof) * t2, max(q, rounding * rounding))
+        t2 = quantile(lambda t2: t2_tail(t2, n, k, center), level)
+    residual = model.residual_deviation_
+    return Limits(t2 * (n - ddof) / freedom, residual * residual * _q_ratio(model, level))
 
 
 def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False) -> list[Outlier]:
     """The rows beyond either control limit."""
     model = plain(model)
     limits = control_limits(model, level, fitted_rows)
-    rows = (Outlier(i, inside * inside, outside * outside) for i, (inside, outside) in enumerate(distances(model, X)))
-    return [row for row in rows if row.t2 > limits.t2 or row.q > limits.q]
+    reach = model.residual_deviation_ * math.sqrt(_q_ratio(model, level))  # √Q stays in range where Q does not
+    return [
+        Outlier(i, inside * inside, outside * outside)
+        for i, (inside, outside) in enumerate(distances(model, X))
+        if inside * inside > limits.t2 or outside > reach
+    ]

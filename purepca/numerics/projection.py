@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..linalg.deflation import hotelling
-from ..linalg.primitives import BLOCK_ROWS, dot, hypot
+from ..linalg.primitives import BLOCK_ROWS, EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import identity, scaled, times
 from ..moments.names import column_names, score_names
 from ..moments.rows import Table
 from ..moments.scaling import standardized, unscaled
+from .distances import residual_errors, row_distances
 from .imputation import filled
 
 
@@ -60,14 +61,30 @@ def rows_from(model: Any, scores: Any) -> Rows:
     return rows
 
 
+def residual_floors(model: Any, epsilon: float = EPSILON) -> tuple[list[float], list[float]]:
+    """What rounding can put in each column of a residual: a fixed part, and a part for each unit of √T².
+
+    A cell is at most |mean| + deviation √T² in size. A null component may spread by 2ε of that, and 16ε is eight times
+    as much. Where variance is left out, the cells' rounding is part of it, and only the arithmetic's is allowed for.
+    """
+    spanning = model.components_[: model.rank_]
+    in_cells, in_axes = 0.0, 4 * epsilon
+    if not model.residual_deviation_:
+        in_cells, in_axes = 16 * epsilon, 16 * epsilon + (getattr(model, "error_bound_", None) or 1e-12)
+    fixed = [in_cells * abs(mean) / scale for mean, scale in zip(model.mean_, model.scale_)]
+    growing = [in_axes * deviation for deviation in model.column_deviations_]
+    return residual_errors(fixed, spanning), residual_errors(growing, spanning)
+
+
+def measured(model: Any, X: Any) -> Iterator[tuple[list[float], float, float]]:
+    """For each row, its scores before whitening, √T² and √Q."""
+    rows = (z for block in analysed_blocks(model, X) for z in block)
+    fixed, growing = residual_floors(model)
+    return row_distances(rows, model.components_, model.standard_deviations_, fixed, growing)
+
+
 def distances(model: Any, X: Any) -> Iterator[tuple[float, float]]:
-    """For each row, the length of its whitened scores, and its distance from the components' span."""
-    by_column = list(zip(*model.components_))
-    for block in analysed_blocks(model, X):
-        for z in block:
-            t = times(model.components_, z)
-            residual = hypot(*[x - dot(entries, t) for x, entries in zip(z, by_column)])
-            yield hypot(*_whitened(t, model.standard_deviations_)), residual
+    return ((inside, outside) for _, inside, outside in measured(model, X))
 
 
 def _spectral_sum(model: Any, kept: Vector, rest: float, scale: Vector) -> Rows:

@@ -1,15 +1,19 @@
 import json
+from functools import partial
 
+import mpmath
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
 from scipy import stats
 
 from purepca import PCA
 from purepca.analysis import contributions, control_limits, correlations, outliers, varimax
-from purepca.analysis.distributions import beta_quantile, chi_squared_quantile
-from tests.datasets import ROOT, correlated, sample
+from purepca.numerics.limits import beta_tail, q_tail, quantile
+from tests.datasets import ROOT, correlated, hard_tables, sample
 
 WINE = sample("wine")
+TABLES = hard_tables()
 VARIMAX = json.loads((ROOT / "tests/data/varimax.json").read_text(encoding="utf-8"))["cases"]
 
 
@@ -28,7 +32,7 @@ def test_varimax_agrees_with_r(case):
     result = varimax(model, case["normalize"])
     expected = sorted(np.array(case["loadings"]), key=lambda row: -row @ row)
     assert np.allclose(result.loadings, [row * np.sign(max(row, key=abs)) for row in expected], rtol=0, atol=1e-6)
-    assert np.allclose(np.array(result.rotation) @ model.loadings_, result.loadings)
+    assert np.allclose(np.array(result.rotation) @ model.loadings_, result.loadings, rtol=0, atol=1e-13)
     assert sum(result.variances) == pytest.approx(sum(model.explained_variance_))
 
 
@@ -39,10 +43,13 @@ def test_varimax_leaves_a_minimum_and_bears_constant_columns():
 
 @pytest.mark.parametrize("level", [1e-3, 0.5, 0.95, 0.999999])
 def test_quantiles(level):
-    for freedom in 1, 1.7, 30, 2400:
-        assert chi_squared_quantile(level, freedom) == pytest.approx(stats.chi2.ppf(level, freedom), rel=1e-6)
-    for a, b in (0.5, 0.5), (1, 20), (30, 0.5), (2.5, 5e5), (1000, 1000):
-        assert beta_quantile(level, a, b) == pytest.approx(stats.beta.ppf(level, a, b), rel=1e-3 if b > 1e5 else 1e-6)
+    for h in 1, 1.7, 30, 2400:
+        assert_allclose(quantile(partial(q_tail, left_out=h, freedom=h), level), stats.chi2.ppf(level, h), rtol=1e-9)
+    for a, b in (0.5, 0.5), (0.5, 0.1), (1, 20), (30, 0.5), (2.5, 5e5), (1000, 1000), (12, 5e8 + 0.25):
+        odds = quantile(partial(beta_tail, a=a, b=b), min(level, 0.9))
+        with mpmath.workdps(40):
+            x = mpmath.mpf(odds) / (1 + mpmath.mpf(odds))
+            assert abs(mpmath.betainc(a, b, 0, x, regularized=True) / min(level, 0.9) - 1) < 1e-8
 
 
 def test_the_two_statistics():
@@ -72,12 +79,32 @@ def test_limits_are_passed_as_often_as_they_say():
     assert np.mean(np.array(model.reconstruction_error(rows[4000:])) > limits.q) == pytest.approx(0.05, abs=0.015)
 
 
-def test_rounding_is_no_outlier_but_a_broken_total_is():
-    rows = [[a + 1e6, b, a + 1e6 + b] for a, b in correlated(50, 2, decades=0)]
-    model = PCA(2).fit(rows)
-    assert [found.row for found in outliers(model, rows + [[rows[0][0], rows[0][1], rows[0][2] + 1e-3]], 0.99999)] == [
-        50
-    ]
+def flagged(model, rows):
+    return [found.row for found in outliers(model, rows, 1 - 1e-9)]
+
+
+@pytest.mark.parametrize("options", [{}, {"n_components": 2}, {"scale": "standard"}, {"whiten": True}], ids=str)
+@pytest.mark.parametrize("unit", [1, 1e15, 1e-200])
+def test_a_constant_channel_that_moves_is_an_outlier(options, unit):
+    model = PCA(**options).fit([[i % 7 * unit, i % 3 * unit, 0] for i in range(100)])
+    rows = [[3 * unit, unit, move] for move in (0, 1e6, -1e-9, 1e-200)]
+    assert flagged(model, rows) == [1, 2, 3]
+    assert_allclose(model.reconstruction_error(rows), [0, 1e12, 1e-18, 0], rtol=1e-12)
+
+
+@pytest.mark.parametrize("solver", ["auto", "jacobi", "power", "rayleigh"])
+@pytest.mark.parametrize("n_components", [None, 3])
+@pytest.mark.parametrize(("offset", "error"), [(0, 1e-9), (1e6, 1e-6), (1e9, 1e-4)])
+def test_rounding_is_no_outlier_but_a_broken_total_is(solver, n_components, offset, error):
+    rows = [[a + offset, b, a + offset + b, 1e12 * c] for a, b, c in correlated(400, 3, decades=0)]
+    broken = [x + error * (j == 2) for j, x in enumerate(rows[0])]
+    assert flagged(PCA(n_components, solver=solver).fit(rows[:200]), [*rows, broken]) == [400]
+
+
+@pytest.mark.parametrize("scale", [None, "standard"])
+@pytest.mark.parametrize("name", TABLES)
+def test_no_fitted_row_leaves_the_span(name, scale):
+    assert not any(PCA(scale=scale).fit(TABLES[name]).reconstruction_error(TABLES[name]))
 
 
 def test_limits_refuse_what_has_none():
