@@ -70,7 +70,7 @@ def definitions(module: str, seen: set[str]) -> Iterator[Definition]:
         return
     seen.add(module)
     source = files("purepca").joinpath(module + ".py").read_text(encoding="utf-8")
-    for node in ast.walk(ast.parse(source)):
+    for node in ast.parse(source).body:
         if isinstance(node, ast.ImportFrom) and node.level:
             yield from definitions("/".join(module.split("/")[: -node.level] + str(node.module).split(".")), seen)
     source = portable(source)

@@ -1,7 +1,7 @@
 """A core module's source, edited so that a board can run it. Comments, docstrings and layout stay as they are.
 
 Boards have no `typing`, so annotations are cut out and named tuples are spelt with `namedtuple`. CircuitPython has no
-`math.inf` or `math.nan`.
+`math.inf` or `math.nan`. A module that is imported only within a function is for large hosts, and is left out.
 
 >>> print(portable("def half(x: float = math.inf) -> float:  # of anything\\n    return x / 2"))
 def half(x=float("inf")):  # of anything
@@ -16,7 +16,8 @@ from typing import Any, Optional
 Place = tuple[int, int]  # the line, from 1, and the byte within it
 Edit = tuple[Place, Place, str]  # what stands between two places is replaced by the text
 
-_HOOKS_FOR_LARGE_HOSTS = ("_repr_html_", "__sklearn_")
+_HOOKS_FOR_LARGE_HOSTS = ("_repr_html_", "__sklearn_", "__dir__")
+_NEEDS_THE_PACKAGE = 'raise ImportError("this needs the purepca package, not the single file")'
 
 
 def _start(node: Any) -> Place:
@@ -61,10 +62,26 @@ def _named_tuple_edits(record: ast.ClassDef) -> Iterator[Edit]:
     yield after, after, "))\n"
 
 
+def _is_own_import(node: ast.AST) -> bool:
+    return isinstance(node, ast.ImportFrom) and node.level > 0
+
+
 def _is_left_out(node: ast.AST) -> bool:
-    if isinstance(node, ast.ImportFrom):
-        return node.level > 0 or node.module in ("typing", "collections.abc")
-    return isinstance(node, ast.FunctionDef) and node.name.startswith(_HOOKS_FOR_LARGE_HOSTS)
+    if isinstance(node, ast.FunctionDef):  # without its own __str__, an object still prints
+        return (
+            node.name.startswith(_HOOKS_FOR_LARGE_HOSTS)
+            or node.name == "__str__"
+            and any(map(_is_own_import, node.body))
+        )
+    return _is_own_import(node) or isinstance(node, ast.ImportFrom) and node.module in ("typing", "collections.abc")
+
+
+def _block_edits(block: list[ast.stmt], lines: list[bytes]) -> Iterator[Edit]:
+    for node in block:
+        if _is_own_import(node) and node.col_offset:
+            yield _start(node), _end(block[-1]), _NEEDS_THE_PACKAGE
+            return
+        yield from _edits(node, lines)
 
 
 def _edits(node: ast.AST, lines: list[bytes]) -> Iterator[Edit]:
@@ -79,8 +96,8 @@ def _edits(node: ast.AST, lines: list[bytes]) -> Iterator[Edit]:
     else:
         if isinstance(node, ast.FunctionDef):
             yield from _signature_edits(node, lines)
-        for child in ast.iter_child_nodes(node):
-            yield from _edits(child, lines)
+        for block in "body", "handlers", "orelse", "finalbody":
+            yield from _block_edits(getattr(node, block, []), lines)
 
 
 def portable(source: str) -> str:

@@ -67,12 +67,20 @@ def test_no_two_core_modules_define_one_name():
         ("def f(é: 'ü', *a: int, b: int = (1), **c: str) -> 'ß': ...\n", "def f(é, *a, b=(1), **c): ...\n"),
         ("x: list[\n    int\n] = []  # why\ny: int\n", "x = []  # why\n"),
         ("class A:\n    x: int\n", "class A:\n    pass\n"),
-        ("def f():\n    from .a import b\n    return b\n", "def f():\n    return b\n"),
+        ("from .a import b\nfrom typing import Any\nimport math\n", "import math\n"),
         ("class P(NamedTuple):\n    x: int  # why\n", 'P = namedtuple("P", (\n    "x",  # why\n))\n'),
     ],
 )
 def test_edits(source, expected):
     assert portable(source) == expected
+
+
+def test_what_needs_a_module_for_large_hosts_says_so():
+    names = {}
+    exec(portable("def f(digits):\n    if digits:\n        from .a import b\n        return b\n    return 1\n"), names)
+    assert names["f"](None) == 1
+    with pytest.raises(ImportError, match="needs the purepca package"):
+        names["f"](30)
 
 
 def test_a_named_tuple_that_a_board_cannot_have_is_refused():
