@@ -70,7 +70,11 @@ int ${p}_check(const $real *row, $real *t2, $real *q)
         $real residual = ${p}_analysed(row, j);
         for (int i = 0; i < ${P}_SCORES; i++)
             residual -= ${p}_components[i][j] * t[i];
-        outside += residual * residual;
+        // Up to floor + slope * sqrt(T^2), a residual is only rounding.
+        $real excess = (residual < 0 ? -residual : residual) - ${p}_floor[j];
+        $real reach = ${p}_slope[j] > 0 ? excess / ${p}_slope[j] : 0;
+        if (!(excess <= 0 || (reach > 0 && reach * reach <= inside)))
+            outside += residual * residual;
     }
     *t2 = inside;
     *q = outside;

@@ -1,11 +1,13 @@
 """What an exported program holds, and how the languages write it down. Each does the library's arithmetic:
 
 z = (x - mean - remainder) / scale      t = V z      T² = Σ (t / deviation)²      Q = ‖z - Vᵀ t‖²
+
+An entry of z - Vᵀ t counts as 0 up to floor + slope √T², which is what rounding can put there.
 """
 
 import json
+import math
 import re
-import sys
 import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple, Optional
@@ -14,13 +16,14 @@ from ..analysis import control_limits
 from ..linalg.shapes import Matrix, Vector
 from ..model.pca import PCA
 from ..model.summary import feature_names
+from ..numerics.projection import residual_floors
 
 DEFAULT_LEVEL = 0.99
 
 
 class Constants(NamedTuple):
     names: list[str]
-    vectors: dict[str, Vector]  # mean, remainder and scale by column; deviation by component
+    vectors: dict[str, Vector]  # deviation by component; mean, remainder, scale, floor and slope by column
     components: Matrix
     varies: list[bool]  # by column
     whiten: bool
@@ -28,25 +31,32 @@ class Constants(NamedTuple):
     preamble: str
 
 
+def _limits(model: PCA, level: float) -> dict[str, float]:
+    t2, q = control_limits(model, level)
+    if model.residual_deviation_ and not 0 < q < math.inf:
+        raise ValueError("the square in Q is beyond the range of floats; fit with scale='standard'")
+    return {"t2_limit": t2, "q_limit": q}
+
+
 def constants_of(model: PCA, level: Optional[float]) -> Constants:
-    try:
-        t2, q = control_limits(model, level if level is not None else DEFAULT_LEVEL)
-        limits = {"t2_limit": min(t2, sys.float_info.max), "q_limit": min(q, sys.float_info.max)}
-        about_check = f"The check's two limits each hold a share {level or DEFAULT_LEVEL} of normal rows."
-    except ValueError as error:
-        if level is not None:
-            raise
-        limits, about_check = {}, f"There is no check, because {error}."  # the scores are still of use
-    preamble = (
-        f"A PCA model, written by purepca: {model.n_features_in_} values in, {model.n_components_} scores out. "
-        "A row must be complete. Each column's mean and its remainder add up to more digits than one float holds. "
-    )
     vectors: dict[str, Vector] = {
         "mean": model.mean_,
         "remainder": model.mean_remainder_,
         "scale": model.scale_,
         "deviation": model.standard_deviations_,
     }
+    try:
+        limits = _limits(model, DEFAULT_LEVEL if level is None else level)
+        vectors["floor"], vectors["slope"] = residual_floors(model)
+        about_check = f"The check's two limits each hold a share {level or DEFAULT_LEVEL} of normal rows."
+    except ValueError as error:
+        if level is not None:
+            raise
+        limits, about_check = {}, f"There is no check, because {error}."  # the scores are still of use
+    preamble = (
+        f"A PCA model, written by purepca: {model.n_features_in_} values in, {model.n_components_} out. "
+        "A row must be complete. Each column's mean and its remainder add up to more digits than one float holds. "
+    )
     names, varies = feature_names(model), list(map(bool, model.column_deviations_))
     return Constants(names, vectors, model.components_, varies, model.whiten, limits, preamble + about_check)
 

@@ -40,8 +40,9 @@ export function check(row) {
     const z = analysed(row);
     const t = project(z).map((score, i) => (DEVIATION[i] ? score : 0)); // what lies along a null component counts in Q
     const inside = whitened(t);
-    const outside = combine(t).map((x, j) => z[j] - x);
     const t2 = dot(inside, inside);
+    const isRounding = (residual, j) => Math.abs(residual) <= FLOOR[j] + SLOPE[j] * Math.sqrt(t2);
+    const outside = combine(t).map((x, j) => z[j] - x).filter((residual, j) => !isRounding(residual, j));
     const q = dot(outside, outside);
     const alarm = !(t2 <= T2_LIMIT && q <= Q_LIMIT);
     return Object.assign([t2, q, alarm], { t2, q, alarm });

@@ -55,8 +55,10 @@ def check(row):
     # What lies along a null component counts in Q.
     t = [_dot(component, z) if deviation else 0.0 for component, deviation in zip(COMPONENTS, DEVIATION)]
     inside = _whitened(t)
-    outside = [x - _dot(entries, t) for x, entries in zip(z, zip(*COMPONENTS))]
-    t2, q = _dot(inside, inside), _dot(outside, outside)
+    t2 = _dot(inside, inside)
+    residuals = [x - _dot(entries, t) for x, entries in zip(z, zip(*COMPONENTS))]
+    # Up to its floor, a residual is only rounding.
+    q = sum((r * r for r, floor, slope in zip(residuals, FLOOR, SLOPE) if not abs(r) <= floor + slope * t2**0.5), 0.0)
     return t2, q, not (t2 <= T2_LIMIT and q <= Q_LIMIT)
 '''
 

@@ -36,7 +36,7 @@ def in_single_precision(constants: Constants) -> Constants:
         limits["q_limit"] = max(limits["q_limit"], _rounding_in_q(constants, remainders))
     sizes = {"mean": [max(abs(x), 1) for x in constants.vectors["mean"]]}
     sizes.update({name: [*filter(None, constants.vectors[name])] for name in ("scale", "deviation")})
-    sizes.update({name: [limit] for name, limit in limits.items()})
+    sizes.update({name: [limit] for name, limit in limits.items() if limit})
     for name, numbers in sizes.items():
         for x in numbers:
             if not _LEAST <= x <= _MOST:

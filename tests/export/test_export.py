@@ -54,6 +54,7 @@ CASES = {
     "large means": lambda: (PCA(scale="standard", whiten=True), table(30, [1.7e9, -3e12, 1e15, 0], [1, 1, 50, 1e-9])),
     "extreme units": lambda: (PCA(scale="standard"), table(20, [0, 0, 1e200], [1e-200, 1e250, 1e190])),
     "null components": lambda: (PCA(whiten=True), table(20, [1, 2, 7], [1, 1, 0])),
+    "a total": lambda: (PCA(2), [[a, b, a + b] for a, b in table(20, [1e6, 0], [1, 1e-3])]),
     "whole numbers": lambda: (PCA(scale="minmax"), [[1, 2], [3, 9], [5, 4], [2, 2], [4, 7]]),
     "hostile names": lambda: (PCA(3), table(20, [1] * 8, [1] * 8, HOSTILE)),
     "1,500 columns": lambda: (PCA(2, scale="standard", whiten=True), table(6, [1e6] * 1500, [1] * 1500)),
@@ -133,7 +134,7 @@ def queried(connect, model, rows, kind="DOUBLE", names=None):
 def with_faults(model, rows):
     """The rows, then one far along the first component, and each of the first columns far off alone."""
     far = [mean + 40 * (x - mean) for mean, x in zip(model.mean_, model.inverse_transform(model.transform(rows))[0])]
-    steps = [30 * (max(column) - min(column)) for column in zip(*rows)]
+    steps = [30 * (max(column) - min(column) or 1) for column in zip(*rows)]
     return [*rows, far, *([x + steps[j] * (i == j) for j, x in enumerate(rows[0])] for i in range(min(3, len(steps))))]
 
 
@@ -246,6 +247,12 @@ def test_a_model_without_limits_has_scores_and_says_why_it_has_no_check(model, t
     assert "is no check" in " ".join(source.replace("//", "").split()) and "pca_check" not in source
     with pytest.raises(ValueError, match="control limits"):
         export(model, "c", level=0.99)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_no_check_is_written_whose_q_would_be_out_of_range(unit):
+    with pytest.raises(ValueError, match="scale='standard'"):
+        export(PCA(1).fit(table(9, [0, 0], [unit, unit])), "c", level=0.99)
 
 
 @pytest.mark.parametrize("connect", DATABASES, ids=["SQLite", "DuckDB"])
