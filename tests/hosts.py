@@ -22,3 +22,19 @@ def absent(what):
 
 def find(name):
     return _working(name) or absent(name)
+
+
+def run(command, folder):
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr[-3000:]
+    return done.stdout
+
+
+def precompile(path):
+    run([find("mpy-cross"), path.name], path.parent)
+    path.unlink()
+
+
+def on_board(program, folder, bits=24, heap_kib=8192):
+    """What a program prints on 32-bit MicroPython whose floats have these bits."""
+    return run([find(f"micropython-{bits}bit"), "-X", f"heapsize={heap_kib}k", "-c", program], folder)

@@ -1,12 +1,30 @@
 """The cases that every interpreter must pass. Needs only `math` and `json`, so that MicroPython can run it.
 
-`check` raises AssertionError, or returns how many cases passed.
+`check` raises AssertionError, or returns the largest relative error in any variance of the hard tables.
 """
 
 import json
 import math
 
 SOLVERS = ("auto", "jacobi", "power", "rayleigh")
+DIGITS = {53: 12, 24: 5, 22: 4}  # that hold, by the bits of a float
+NAN = float("nan")
+
+
+def floats(pairs):
+    return [math.ldexp(mantissa, exponent) for mantissa, exponent in pairs]
+
+
+def near(found, wanted, tolerance):
+    return len(found) == len(wanted) and all(abs(x - y) <= tolerance * abs(y) for x, y in zip(found, wanted))
+
+
+def refuses(function, *arguments):
+    try:
+        function(*arguments)
+    except ValueError:
+        return True
+    return False
 
 
 def check_matrices(epsilon, huge):
@@ -14,82 +32,75 @@ def check_matrices(epsilon, huge):
 
     from purepca.linalg import eigenpairs, steps
 
-    count = 0
     for size in (1, 2, 3, 7):
         for name, matrix in families(size, huge=huge, epsilon=epsilon).items():
             for solver in SOLVERS:
                 values, vectors = eigenpairs(matrix, solver=solver)
                 assert values == sorted(values, reverse=True) and len(values) == size, (name, solver)
                 assert max(errors(matrix, values, vectors)) <= 50 * size * epsilon, (name, size, solver)
-                count += 1
     assert list(steps([[2, 1], [1, 2]]))[-1].off_norm == 0
     assert abs(list(steps([[2, 1], [1, 2]], "power", 1))[-1].value - 3) < 20 * epsilon
-    return count
 
 
-def check_table(model, case, tolerance):
-    for deviation, variance in zip(model.standard_deviations_, case["variances"]):
-        digits, _, power = variance.partition("e")
-        power = int(power or 0)
-        expected = math.sqrt(float(digits) * 10 ** (power % 2)) * 10.0 ** (power // 2)
-        assert abs(deviation - expected) <= expected * tolerance / 2, (case["name"], deviation, expected)
-    for found, expected in zip(model.components_, case["components"]):
-        assert expected is None or max(abs(x - y) for x, y in zip(found, expected)) < 1e4 * tolerance, case["name"]
-
-
-def check_tables(purepca, tables, tolerance):
+def check_table(purepca, case, tolerance):
     PCA, Moments = purepca.PCA, purepca.Moments
-    for case in tables:
-        rows, scale = case["rows"], case["scale"]
-        for solver in SOLVERS:
-            check_table(PCA(scale=scale, solver=solver).fit(rows), case, tolerance)
-        streamed = PCA(scale=scale)
-        for row in rows:
-            streamed.partial_fit([row])
-        check_table(streamed, case, tolerance)
-        check_table(PCA(scale=scale).fit(iter(rows)), case, tolerance)
-        check_table(PCA(scale=scale).fit_moments(Moments(rows[2:]) + Moments(rows[:2])), case, tolerance)
-        loaded = PCA.from_json(streamed.to_json())
-        assert loaded.transform(rows) == streamed.transform(rows), case["name"]
-        size = max(abs(x) for row in rows for x in row)
-        for row, back in zip(rows, loaded.inverse_transform(loaded.transform(rows))):
-            assert max(abs(x - y) for x, y in zip(row, back)) <= tolerance * size, case["name"]
-        assert "PC1" in loaded.summary()
-    return len(tables)
+    rows, scale, label = list(map(floats, case["rows"])), case["scale"], (case["name"], case["scale"])
+    streamed = PCA(scale=scale)
+    for row in rows:
+        streamed.partial_fit([row])
+    models = [PCA(scale=scale, solver=solver).fit(rows) for solver in SOLVERS]
+    models += [streamed, PCA(scale=scale).fit(iter(rows))]
+    models.append(PCA(scale=scale).fit_moments(Moments(rows[2:]) + Moments(rows[:2])))
+    worst = 0
+    for model in models:
+        for found, expected in zip(model.standard_deviations_, floats(case["deviations"])):
+            assert abs(found - expected) <= expected * tolerance / 2, (label, model, found, expected)
+            worst = max(worst, expected and 2 * abs(found - expected) / expected)
+        for found, expected in zip(model.components_, case["components"]):
+            assert expected is None or max(abs(x - y) for x, y in zip(found, expected)) < 1e4 * tolerance, label
+    loaded = PCA.from_json(streamed.to_json())
+    assert loaded.transform(rows) == streamed.transform(rows), label
+    size = max(abs(x) for row in rows for x in row)
+    for row, back in zip(rows, loaded.inverse_transform(loaded.transform(rows))):
+        assert max(abs(x - y) for x, y in zip(row, back)) <= tolerance * size, label
+    assert "PC1" in loaded.summary()
+    return worst
 
 
-def check_features(purepca, arrests, saved):
-    PCA, rows = purepca.PCA, arrests["rows"]
-    expected = arrests["standard_deviations"]
-
-    def near(found, wanted, tolerance=1e-12):
-        return len(found) == len(wanted) and all(abs(x - y) <= tolerance * abs(y) for x, y in zip(found, wanted))
-
+def check_options(PCA, arrests, tolerance):
+    rows, expected = arrests["rows"], arrests["standard_deviations"]
     for rule, count in ((0.8, 2), ("kaiser", 1), ("parallel", 1), (3, 3)):
-        assert near(PCA(rule, scale="standard").fit(rows).standard_deviations_, expected[:count])
+        assert near(PCA(rule, scale="standard").fit(rows).standard_deviations_, expected[:count], tolerance), rule
     assert 1 <= PCA("mle", scale="standard").fit(rows).n_components_ <= 3
     twice = PCA(scale="standard", missing="drop").fit(rows + [[None] * 4], sample_weight=[2] * 51)
-    assert near(twice.standard_deviations_, expected)
+    assert near(twice.standard_deviations_, expected, tolerance)
     model = PCA().fit(rows[:20]).partial_fit(rows[20:])
-    assert near(PCA(scale="standard").fit_covariance(model.get_covariance()).standard_deviations_, expected, 1e-10)
-    assert near([sum(model.hotelling_t2(rows))], [4 * 49])
+    from_matrix = PCA(scale="standard").fit_covariance(model.get_covariance())
+    assert near(from_matrix.standard_deviations_, expected, 100 * tolerance)
+    assert near([sum(model.hotelling_t2(rows))], [4 * 49], tolerance)
     line = PCA(1, missing="impute").fit([[i, 2 * i, 3 * i] for i in range(9)] + [[9, None, 27]])
-    assert near(line.mean_, [4.5, 9, 13.5], 1e-6)
-    assert near(PCA.from_json(saved["model"]).transform(rows[:1])[0], saved["scores"])
-    for bad in ([], [[1, 2]], [[1, 2], [3]], [[1, "a"], [2, 3]], [[1, math.nan], [2, 3]], [[1, 2], [1, 2]]):
-        try:
-            model.fit(bad)
-        except ValueError:
-            assert model.n_samples_ == 50
-        else:
-            raise AssertionError(bad)
-    return 1
+    assert near(line.mean_, [4.5, 9, 13.5], tolerance**0.5), line.mean_
+    assert near(PCA.from_json(arrests["model"]).transform(rows[:1])[0], arrests["scores"], tolerance)
+    for bad in ([], [[1, 2]], [[1, 2], [3]], [[1, "a"], [2, 3]], [[1, NAN], [2, 3]], [[1, 2], [1, 2]]):
+        assert refuses(model.fit, bad) and model.n_samples_ == 50, bad
 
 
-def check(purepca, folder):
-    with open(folder + "/cases.json") as file:
+def check_what_boards_do_differently(PCA):
+    pressures = [[101325 + 1 / 32 + i % 4] for i in range(8)]  # more digits than a board prints
+    assert PCA.from_json(PCA().fit(pressures).to_json()).transform(pressures[:1]) == [[-1.5]]
+    assert not hasattr(PCA(), "components_") and refuses(PCA().transform, [[1, 2]])
+    pixels = [[0, 255], [2, 251], [4, 247]]
+    assert PCA(1).fit_transform(list(map(bytearray, pixels))) == PCA(1).fit_transform(pixels)
+
+
+def check(purepca, bits):
+    epsilon, tolerance = math.ldexp(1, 1 - bits), 10.0 ** -DIGITS[bits]
+    assert 1 + epsilon > 1 and 1 + epsilon / 2 == 1, "the floats have other bits"
+    with open("cases.json") as file:
         cases = json.load(file)
-    with open(folder + "/saved.json") as file:
-        saved = json.load(file)
-    count = check_matrices(2.0**-52, 1e300) + check_tables(purepca, cases["tables"], 1e-12)
-    return count + check_features(purepca, cases["usarrests"], saved)
+    check_matrices(epsilon, 10.0 ** (300 if bits == 53 else 30))
+    tables = cases["doubles"] * (bits == 53) + cases["tables"]
+    worst = max(check_table(purepca, case, tolerance) for case in tables)
+    check_options(purepca.PCA, cases["usarrests"], tolerance)
+    check_what_boards_do_differently(purepca.PCA)
+    return worst

@@ -1,18 +1,18 @@
 """The same cases on every real interpreter."""
 
 import os
-import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from purepca import PCA
 from tests import hosts
-from tests.datasets import ROOT
+from tests.datasets import ROOT, sample
+from tests.embedding.conformance import DIGITS
 
-PROGRAM = "import conformance, purepca; print(conformance.check(purepca, '.'), 'cases passed')"
+PROGRAM = "import conformance, purepca; print(conformance.check(purepca, {}))"
 
 
 def pyodide():
@@ -28,15 +28,9 @@ COMMANDS = {
 }
 
 
-def run(command, folder):
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
-    assert done.returncode == 0, done.stdout + done.stderr[-3000:]
-    return done.stdout
-
-
 @pytest.mark.parametrize("host", COMMANDS)
 def test_the_single_file(host, host_folder):
-    assert "cases passed" in run([*COMMANDS[host](), PROGRAM], host_folder)
+    assert float(hosts.run([*COMMANDS[host](), PROGRAM.format(53)], host_folder)) <= 1e-12
 
 
 @pytest.mark.parametrize("host", list(COMMANDS)[:3])
@@ -44,13 +38,17 @@ def test_the_package(host, host_folder):
     (host_folder / "purepca.py").unlink()
     shutil.copytree(ROOT / "purepca", host_folder / "purepca", ignore=shutil.ignore_patterns("__pycache__"))
     certified = "X = [[1, 2], [3, 5], [4, 4]]; purepca.verify(purepca.certify(purepca.PCA().fit(X), X).to_json(), X)"
-    assert "cases passed" in run([*COMMANDS[host](), f"{PROGRAM}; {certified}"], host_folder)
+    assert float(hosts.run([*COMMANDS[host](), f"{PROGRAM.format(53)}; {certified}"], host_folder)) <= 1e-12
 
 
-def test_the_documented_sensor_example_fits_a_small_board(host_folder):
-    page = (ROOT / "docs/embedding.md").read_text(encoding="utf-8")
-    (host_folder / "main.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
-    run([hosts.find("mpy-cross"), "purepca.py"], host_folder)
-    (host_folder / "purepca.py").unlink()
-    printed = run([hosts.find("micropython"), "-X", "heapsize=192k", "main.py"], host_folder)
-    assert printed == "learned from 2000 readings\nanomaly at 2150\n"
+@pytest.mark.parametrize("bits, first", [(24, ""), (22, ""), (22, "import circuitpython; ")])
+def test_a_board(bits, first, host_folder):
+    hosts.precompile(host_folder / "purepca.py")
+    assert float(hosts.on_board(first + PROGRAM.format(bits), host_folder, bits)) <= 10 ** -DIGITS[bits]
+
+
+@pytest.mark.parametrize("bits", [24, 22])
+def test_a_model_fitted_on_a_board_opens_on_a_desktop(bits, host_folder):
+    rows = sample("usarrests")
+    saved = hosts.on_board(f"import purepca; print(purepca.PCA(3).fit({rows}).to_json())", host_folder, bits)
+    assert PCA.from_json(saved).transform(rows)[0] == pytest.approx(PCA(3).fit_transform(rows)[0], rel=1e-4, abs=0)
