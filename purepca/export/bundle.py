@@ -20,7 +20,7 @@ HOMES = {
     "Moments": "model/pca",
     "ConvergenceError": "linalg/errors",
     "eigenpairs": "linalg/solvers",
-    "steps": "linalg/solvers",
+    "steps": "linalg/trace",
 }
 _HEADER = '''\
 # purepca {version}. Copyright (c) the purepca authors, under the MIT licence.

@@ -1,6 +1,8 @@
 """Eigenvalues and eigenvectors of real symmetric matrices. Nothing here knows about PCA."""
 
 from .errors import ConvergenceError
-from .solvers import Estimate, Rotation, eigenpairs, steps
+from .records import Estimate, RitzEstimate, Rotation
+from .solvers import eigenpairs
+from .trace import Trace, steps
 
-__all__ = ["ConvergenceError", "Estimate", "Rotation", "eigenpairs", "steps"]
+__all__ = ["ConvergenceError", "Estimate", "RitzEstimate", "Rotation", "Trace", "eigenpairs", "steps"]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Optional
+from typing import Any, Callable, Optional
 
 from .primitives import EPSILON, MAX_EXPONENT
 from .shapes import Rows
@@ -55,7 +55,7 @@ def as_row(row: Any) -> Optional[Sequence[Any]]:
         row = row.tolist()
     if isinstance(row, (list, tuple)):
         return row
-    if isinstance(row, (str, bytes, bytearray, set)) or hasattr(row, "keys"):
+    if isinstance(row, (str, bytes, set)) or hasattr(row, "keys"):
         return None
     try:
         return list(row)
@@ -63,41 +63,61 @@ def as_row(row: Any) -> Optional[Sequence[Any]]:
         return None
 
 
-def _matrix_row(given: Any, i: int, size: int) -> list[float]:
-    row = as_row(given)
-    if row is None or len(row) != size:
-        raise ValueError(f"the matrix must be square: it has {size} rows, so row {i} needs {size} numbers")
-    if set(map(type, row)) == {float} and math.isfinite(sum(row)):
-        return list(row)
-    numbers = []
-    for j, value in enumerate(row):
-        try:
-            numbers.append(as_number(value))
-            if math.isnan(numbers[j]):
-                raise ValueError("the value is missing (NaN); a matrix needs every entry")
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"row {i}, column {j}: {error}") from None
+def finite_number(value: Any) -> float:
+    number = as_number(value)
+    if math.isnan(number):
+        raise ValueError("the value is missing (NaN); every entry is needed")
+    return number
+
+
+def square_rows(given: Any) -> list[Sequence[Any]]:
+    """The rows of a square matrix, with its entries not yet looked at."""
+    listed = as_row(given.to_numpy() if hasattr(given, "to_numpy") else given)
+    if not listed:
+        raise ValueError("the matrix is empty, or is not a list of rows; give a square list of rows")
+    size = len(listed)
+    if size > MAX_SIZE:
+        raise ValueError(f"the matrix has {size:,} rows, over the limit of {MAX_SIZE:,}; use numpy.linalg.eigh")
+    rows = [as_row(row) or () for row in listed]
+    for i, row in enumerate(rows):
+        if len(row) != size:
+            raise ValueError(f"the matrix must be square: it has {size} rows, so row {i} needs {size} numbers")
+    return rows
+
+
+def at_each_entry(convert: Callable[[Any], Any], row: Sequence[Any], i: int) -> list[Any]:
+    """Convert row i of a matrix, adding the place to an error."""
+    numbers: list[Any] = []
+    try:
+        for value in row:
+            numbers.append(convert(value))
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"row {i}, column {len(numbers)}: {error}") from None
     return numbers
+
+
+def asymmetry_error(i: int, j: int, a: Any, b: Any) -> ValueError:
+    return ValueError(
+        f"the matrix is not symmetric: row {i}, column {j} is {a}, but row {j}, column {i} is {b}; correct one, or "
+        "average the matrix with its transpose"
+    )
+
+
+def _float_row(row: Sequence[Any], i: int) -> list[float]:
+    is_clean = set(map(type, row)) == {float} and math.isfinite(sum(row))
+    return list(row) if is_clean else at_each_entry(finite_number, row, i)
 
 
 def symmetric_matrix(given: Any) -> tuple[Rows, float]:
     """A checked copy of a symmetric matrix, divided by a power of two to keep its squares in range; and that power."""
-    rows = as_row(given.to_numpy() if hasattr(given, "to_numpy") else given)
-    if not rows:
-        raise ValueError("the matrix is empty, or is not a list of rows; give a square list of rows")
-    if len(rows) > MAX_SIZE:
-        raise ValueError(f"the matrix has {len(rows):,} rows, over the limit of {MAX_SIZE:,}; use numpy.linalg.eigh")
-    matrix = [_matrix_row(row, i, len(rows)) for i, row in enumerate(rows)]
+    matrix = [_float_row(row, i) for i, row in enumerate(square_rows(given))]
     largest = [max(max(row), -min(row)) for row in matrix]
     if matrix != list(map(list, zip(*matrix))):
         for i, row in enumerate(matrix):
             for j in range(i):
                 a, b = row[j], matrix[j][i]
                 if abs(a - b) > EPSILON**0.75 * math.sqrt(largest[i]) * math.sqrt(largest[j]):
-                    raise ValueError(
-                        f"the matrix is not symmetric: row {i}, column {j} is {a!r}, but row {j}, column {i} is "
-                        f"{b!r}; correct one, or average the matrix with its transpose"
-                    )
+                    raise asymmetry_error(i, j, a, b)
                 row[j] = matrix[j][i] = a + (b - a) / 2
     exponent = math.frexp(max(largest))[1]
     if abs(exponent) < MAX_EXPONENT // 8:

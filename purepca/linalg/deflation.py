@@ -1,41 +1,30 @@
-"""Deflation: all eigenpairs from a method that finds only the largest, by removing each pair once it is found.
+"""Deflation: all eigenpairs from a method that finds only one, by removing each pair once it is found.
 
-Hotelling's way, A - λ v vᵀ, sends λ to 0 and keeps every other pair, but leaves rounding errors as large as ε λ where
-the small eigenvalues are to be found. Householder's way reflects v onto a coordinate axis. That axis then carries
-λ alone, and is dropped. What is left is a smaller problem, with its own scale, whose vectors are orthogonal to v
-by construction. Either costs about 2d² multiplications.
+Hotelling's way, A - λ v vᵀ, sends λ to 0 and keeps every other pair, but leaves errors as large as ε λ where the small
+eigenvalues are to be found. Householder's way reflects v onto a coordinate axis. That axis then carries λ alone, and is
+dropped. What is left is a smaller problem, with its own scale, whose vectors are orthogonal to v by construction.
+Either costs about 2d² multiplications.
 
+Source: Hotelling, J. Educ. Psychol. 24 (1933); Wilkinson, The Algebraic Eigenvalue Problem (1965), chapter 9.
 Proofs: householder_reflection, householder_deflation, hotelling_deflation, deflation_code, reflection_code,
-hotelling_code, residual_code.
+hotelling_code.
 
->>> deflate([[2.0, 0.0], [0.0, 5.0]], *mirror_for([0.0, 1.0]))
+>>> hotelling([[2.0, 0.0], [0.0, 5.0]], [5.0], [[0.0, 1.0]])
+[[2.0, 0.0], [0.0, 0.0]]
+>>> deflate([[2.0, 0.0], [0.0, 5.0]], *householder_vector([0.0, 1.0]))
 [[2.0]]
 """
 
-import math
 from collections.abc import Iterator
-from typing import Callable, NamedTuple
+from typing import Callable, Optional, Union
 
-from .cholesky import all_below
+from .arithmetic import FLOAT, Arithmetic
+from .elimination import all_below
 from .errors import ConvergenceError
-from .primitives import EPSILON, TINY, dot, hypot
+from .iterates import Iterate
+from .primitives import dot
 from .shapes import Matrix, Rows, Vector
-from .vectors import frobenius, identity, mirrored, plus_multiple, times
-
-
-class Iterate(NamedTuple):
-    vector: Vector
-    value: float  # ρ = xᵀA x
-    gradient: Vector  # A x - ρ x
-    residual: float  # its length: some eigenvalue lies this close to ρ
-    stride: int  # how many plain steps this one stands for
-
-
-def measure(matrix: Matrix, x: Vector, stride: int) -> Iterate:
-    image = times(matrix, x)
-    value = dot(x, image)
-    gradient = plus_multiple(image, -value, x)
-    return Iterate(x, value, gradient, hypot(*gradient), stride)
+from .vectors import frobenius, generic_start, identity, mirrored, plus_multiple, times, unit
 
 
 def hotelling(matrix: Matrix, values: Vector, vectors: Matrix) -> Rows:
@@ -48,13 +37,13 @@ def hotelling(matrix: Matrix, values: Vector, vectors: Matrix) -> Rows:
     return mirrored(lower)
 
 
-def mirror_for(v: Vector) -> tuple[list[float], int]:
+def householder_vector(v: Vector, arithmetic: Arithmetic = FLOAT) -> tuple[list[float], int]:
     """The w for which I - w wᵀ reflects the unit vector v onto its nearest coordinate axis, and that axis."""
     sizes = [abs(entry) for entry in v]
     p = sizes.index(max(sizes))
     w = list(v)
-    w[p] += math.copysign(1, v[p])
-    root = math.sqrt(1 + sizes[p])
+    w[p] += 1 if v[p] > 0 else -1
+    root = arithmetic.sqrt(1 + sizes[p])
     return [entry / root for entry in w], p
 
 
@@ -66,35 +55,95 @@ def deflate(matrix: Matrix, w: Vector, p: int) -> Rows:
     return [row[:p] + row[p + 1 :] for row in rows[:p] + rows[p + 1 :]]
 
 
-def deflating(
-    matrix: Matrix, k: int, estimates: Callable[[Matrix], Iterator[Iterate]], name: str
-) -> Iterator[tuple[Iterate, Matrix, bool]]:
-    """Run a method on what is left of A until the k largest pairs are among those found.
+class Householder:
+    """What is left of A, in a basis that is orthogonal to the vectors found."""
 
-    Yields each iterate, the matrix that takes its vector to A's coordinates, and whether it has converged.
+    def __init__(self, matrix: Matrix, arithmetic: Arithmetic = FLOAT) -> None:
+        self.matrix, self.arithmetic, self.norm = matrix, arithmetic, frobenius(matrix, arithmetic)
+        self.basis = identity(len(matrix), arithmetic)  # as columns
+
+    def remove(self, value: float, vector: Vector) -> None:
+        w, p = householder_vector(vector, self.arithmetic)
+        self.matrix = deflate(self.matrix, w, p)
+        self.norm = frobenius(self.matrix, self.arithmetic)
+        reflected = [plus_multiple(row, -dot(row, w), w) for row in self.basis]
+        self.basis = [row[:p] + row[p + 1 :] for row in reflected]
+
+    def lifted(self, x: Vector) -> Vector:
+        """A vector of what is left, in A's coordinates."""
+        return times(self.basis, x)
+
+    def restricted(self, x: Vector) -> Vector:
+        """The part of one of A's vectors that lies in what is left."""
+        return times(list(zip(*self.basis)), x)
+
+
+class Hotelling:
+    """A, with each eigenvalue that was found moved to `sunk`: 0 in the textbook, or the shift if there is one."""
+
+    def __init__(self, matrix: Matrix, arithmetic: Arithmetic, sunk: float, plain: bool) -> None:
+        self.matrix, self.arithmetic, self.norm = matrix, arithmetic, frobenius(matrix, arithmetic)
+        self.sunk, self.plain = sunk, plain
+        self.found: list[Vector] = []
+
+    def remove(self, value: float, vector: Vector) -> None:
+        self.matrix = hotelling(self.matrix, [(value - self.sunk) / dot(vector, vector)], [vector])
+        if self.plain:
+            self.norm = frobenius(self.matrix, self.arithmetic)
+        else:  # keep to A's scale, which the errors have, and start clear of this vector
+            self.found.append(vector)
+
+    def lifted(self, x: Vector) -> Vector:
+        return x
+
+    def restricted(self, x: Vector) -> Vector:
+        for v in self.found + self.found:  # a second pass removes the first one's rounding
+            x = plus_multiple(x, -dot(v, x) / dot(v, v), v)
+        return x
+
+
+Remainder = Union[Householder, Hotelling]
+Method = Callable[[Matrix, Vector, Arithmetic], Iterator[Iterate]]
+
+
+def deflating(
+    rest: Remainder,
+    method: Method,
+    name: str,
+    k: int,
+    unchecked: bool = False,
+    start_in: Optional[Callable[[Remainder], Vector]] = None,
+    tol: Optional[float] = None,
+    max_steps: Optional[int] = None,
+) -> Iterator[tuple[Iterate, bool]]:
+    """Run a method on what is left of A, pair after pair. Yields each iterate, and whether it has converged.
+
+    A small residual shows an eigenpair, but an unlucky start may have missed a larger one. So unless `unchecked`, this
+    goes on past k pairs until what is left is shown to have nothing larger.
     """
-    basis = identity(len(matrix))
+    arithmetic, total = rest.arithmetic, len(rest.matrix)
     found: list[float] = []
     while True:
-        size = len(matrix)
-        tolerance = (8 + size) * EPSILON * frobenius(matrix) + TINY
-        for count, here in enumerate(estimates(matrix)):
-            converged = here.residual <= tolerance
-            yield here, basis, converged
-            if converged:
+        size = len(rest.matrix)
+        tolerance = (8 + size) * arithmetic.epsilon * rest.norm + arithmetic.tiny if tol is None else tol * rest.norm
+        limit = step_limit(size, arithmetic) if max_steps is None else max_steps
+        start = unit(start_in(rest), arithmetic) if start_in else generic_start(rest.matrix, arithmetic)
+        for count, here in enumerate(method(rest.matrix, start, arithmetic)):
+            yield here, here.residual <= tolerance
+            if here.residual <= tolerance:
                 break
-            if count == step_limit(size):
+            if count == limit:
                 raise ConvergenceError(name, count, here.residual)
         found.append(here.value)
-        w, p = mirror_for(here.vector)
-        matrix = deflate(matrix, w, p)
-        # A small residual shows an eigenpair, but an unlucky start may have missed a larger one.
-        if size == 1 or (len(found) >= k and all_below(matrix, sorted(found)[-k] + tolerance)):
+        if len(found) == (k if unchecked else total):
             return
-        reflected = [plus_multiple(row, -dot(row, w), w) for row in basis]
-        basis = [row[:p] + row[p + 1 :] for row in reflected]
+        rest.remove(here.value, here.vector)
+        if len(found) >= k:
+            bound = sorted(found)[-k] + tolerance
+            if rest.norm < bound or all_below(rest.matrix, bound):
+                return
 
 
-def step_limit(size: int) -> int:
-    """Room for power iteration to square its matrix 64 times, which separates any two floats."""
-    return 64 * (20 + size // 4)
+def step_limit(size: int, arithmetic: Arithmetic) -> int:
+    """Room for power iteration to square its matrix often enough to separate any two numbers."""
+    return (arithmetic.bits + 11) * (20 + size // 4)

@@ -6,6 +6,11 @@ The angle is chosen to make a_pq zero. That moves 2 a_pq² from off the diagonal
 Later rotations refill the entry, but with less each time, and in the end the diagonal holds the eigenvalues and the
 rows of V the eigenvectors. A sweep over all pairs costs 4d³ multiplications, and about ten sweeps are usual.
 
+The textbook takes the pairs row by row, or the largest entry each time. The safeguard is `matters`, which passes over
+an entry only if it is negligible beside its own diagonal neighbours: so small eigenvalues keep their digits.
+
+Source: Jacobi, J. reine angew. Math. 30 (1846); Golub and Van Loan, Matrix Computations (4th ed., 2013), section 8.5;
+for the safeguard, Demmel and Veselić, SIAM J. Matrix Anal. Appl. 13 (1992).
 Proofs: rotation_orthogonal, rotation_zeroes_entry, rotation_invariants, rotation_progress, jacobi_contraction,
 jacobi_angle_code, jacobi_rotation_code.
 
@@ -14,62 +19,86 @@ jacobi_angle_code, jacobi_rotation_code.
 ([(1, 0, 1, 1.0)], [[1.0, 0.0], [0.0, 3.0]])
 """
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Callable
 
+from .arithmetic import FLOAT, Arithmetic
 from .errors import ConvergenceError
-from .primitives import EPSILON, TINY, hypot
 from .shapes import Matrix, Rows, Vector
 
 MAX_SWEEPS = 60
+Pivots = Iterable[tuple[int, int]]
 
 
-def tangent(a_pp: float, a_qq: float, a_pq: float) -> float:
+def tangent(a_pp: float, a_qq: float, a_pq: float, arithmetic: Arithmetic = FLOAT) -> float:
     """tan θ for the rotation that zeroes a_pq: the smaller root of a_pq t² + (a_qq - a_pp) t - a_pq = 0.
 
     In this form nothing cancels, and the smaller root keeps |θ| ≤ 45°, which disturbs the other entries least.
     """
-    gap = a_qq - a_pp
-    return 2 * a_pq / (gap + math.copysign(hypot(gap, 2 * a_pq), gap))
+    gap, twice = a_qq - a_pp, a_pq + a_pq
+    root = arithmetic.hypot(gap, twice)
+    return twice / (gap + root if gap >= 0 else gap - root)
 
 
-def rotate_rows(x: Vector, y: Vector, t: float) -> tuple[list[float], list[float]]:
+def rotate_rows(x: Vector, y: Vector, t: float, arithmetic: Arithmetic = FLOAT) -> tuple[list[float], list[float]]:
     """Turn two rows by the angle whose tangent is t."""
-    c = 1 / hypot(1, t)
+    c = 1 / arithmetic.hypot(1, t)
     s = t * c
     return [c * a - s * b for a, b in zip(x, y)], [s * a + c * b for a, b in zip(x, y)]
 
 
-def rotate(a: Rows, p: int, q: int, t: float) -> None:
+def rotate(a: Rows, p: int, q: int, t: float, arithmetic: Arithmetic = FLOAT) -> None:
     """A ← J A Jᵀ in place, where t is the tangent that zeroes a_pq."""
-    row_p, row_q = rotate_rows(a[p], a[q], t)
-    row_p[p], row_q[q] = a[p][p] - t * a[p][q], a[q][q] + t * a[p][q]
-    row_p[q] = row_q[p] = 0 * t
+    row_p, row_q = rotate_rows(a[p], a[q], t, arithmetic)
+    moved = t * a[p][q]
+    row_p[p], row_q[q] = a[p][p] - moved, a[q][q] + moved
+    row_p[q] = row_q[p] = arithmetic.number(0)
     a[p], a[q] = row_p, row_q
     for row, x, y in zip(a, row_p, row_q):  # by symmetry, the columns are the rows
         row[p], row[q] = x, y
 
 
-def off_diagonal_norm(a: Matrix) -> float:
-    return math.sqrt(2) * hypot(*[hypot(*row[:i]) for i, row in enumerate(a)])
+def off_diagonal_norm(a: Matrix, arithmetic: Arithmetic = FLOAT) -> float:
+    half = arithmetic.hypot(*[arithmetic.hypot(*row[:i]) for i, row in enumerate(a)])
+    return half * arithmetic.sqrt(arithmetic.number(2))
 
 
-def _matters(a: Matrix, p: int, q: int) -> bool:
-    """Judge an entry by its own two diagonal neighbours, so that small eigenvalues keep their digits."""
-    return abs(a[p][q]) > EPSILON * math.sqrt(abs(a[p][p])) * math.sqrt(abs(a[q][q])) + TINY
+def matters(a: Matrix, p: int, q: int, arithmetic: Arithmetic) -> bool:
+    sqrt = arithmetic.sqrt
+    return abs(a[p][q]) > arithmetic.epsilon * sqrt(abs(a[p][p])) * sqrt(abs(a[q][q])) + arithmetic.tiny
 
 
-def jacobi_rotations(a: Rows, vectors: Rows) -> Iterator[tuple[int, int, int, float]]:
+def cyclic_pivots(a: Matrix, arithmetic: Arithmetic) -> Pivots:
+    """One sweep, row by row."""
+    return [(p, q) for p in range(len(a)) for q in range(p + 1, len(a))]
+
+
+def largest_pivots(a: Matrix, arithmetic: Arithmetic) -> Pivots:
+    """Jacobi's own rule: search for the largest entry each time. As many rotations as there are pairs make a sweep."""
+    pairs = cyclic_pivots(a, arithmetic)
+    for _ in pairs:
+        yield max(pairs, key=lambda pair: matters(a, pair[0], pair[1], arithmetic) and abs(a[pair[0]][pair[1]]))
+
+
+def sorted_pivots(a: Matrix, arithmetic: Arithmetic) -> Pivots:
+    """One sweep with the large entries first, which gains much of what the search does without its cost."""
+    pairs = [(p, q) for q in range(len(a)) for p in range(q) if matters(a, p, q, arithmetic)]
+    return sorted(pairs, key=lambda pair: -abs(a[pair[0]][pair[1]]))
+
+
+def jacobi_rotations(
+    a: Rows, vectors: Rows, arithmetic: Arithmetic = FLOAT, rule: Callable[[Matrix, Arithmetic], Pivots] = sorted_pivots
+) -> Iterator[tuple[int, int, int, float]]:
     """Diagonalise A in place, turning the vectors along with it. Yields (sweep, p, q, tan θ) after each rotation."""
     for sweep in range(1, MAX_SWEEPS + 1):
-        pivots = [(p, q) for q in range(len(a)) for p in range(q) if _matters(a, p, q)]
-        if not pivots:
-            return
-        pivots.sort(key=lambda pivot: -abs(a[pivot[0]][pivot[1]]))  # large entries first: they gain most
-        for p, q in pivots:
-            if _matters(a, p, q):
-                t = tangent(a[p][p], a[q][q], a[p][q])
-                rotate(a, p, q, t)
-                vectors[p], vectors[q] = rotate_rows(vectors[p], vectors[q], t)
+        finished = True
+        for p, q in rule(a, arithmetic):
+            if matters(a, p, q, arithmetic):
+                t = tangent(a[p][p], a[q][q], a[p][q], arithmetic)
+                rotate(a, p, q, t, arithmetic)
+                vectors[p], vectors[q] = rotate_rows(vectors[p], vectors[q], t, arithmetic)
+                finished = False
                 yield sweep, p, q, t
-    raise ConvergenceError("Jacobi iteration", MAX_SWEEPS, off_diagonal_norm(a))
+        if finished:
+            return
+    raise ConvergenceError("Jacobi iteration", MAX_SWEEPS, off_diagonal_norm(a, arithmetic))

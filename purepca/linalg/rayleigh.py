@@ -1,67 +1,83 @@
 """Rayleigh-quotient maximisation: climb ρ(x) = xᵀA x on the unit sphere, whose summit is the leading eigenvector.
 
-    x ← x cos θ + u sin θ,   u an uphill unit vector orthogonal to x
+    x ← x cos θ + u sin θ,   u the direction of the gradient, A x - ρ x
 
 Along that great circle the quotient is a sinusoid in 2θ, so its highest point is known exactly, and no step goes down.
-The steps follow the gradient, g = A x - ρ x, at 2d² multiplications each. Where the summit is a long ridge they
-zigzag, so a finisher takes over: x ← (μI - A)⁻¹ x, for a μ just above every eigenvalue. That favours each
-eigenvector the more, the larger its eigenvalue, so it still climbs; unlike Rayleigh quotient iteration, which takes
-μ = ρ, it is never drawn to a lesser eigenvector.
+A step costs 2d² multiplications. Where the summit is a long ridge the steps zigzag, and the safeguard is to go over to
+`inverse_iteration`: x ← (μI - A)⁻¹ x, for a μ just above every eigenvalue. That favours each eigenvector the more, the
+larger its eigenvalue, so it still climbs; unlike rqi.py, which takes μ = ρ, it is never drawn to a lesser eigenvector.
 
-Proofs: rayleigh_gradient, rayleigh_ascent, rayleigh_error_quadratic, residual_bound, rayleigh_step_code,
-inverse_step_ascent.
+Source: Hestenes and Karush, J. Res. Nat. Bur. Standards 47 (1951); for inverse iteration, Ipsen, SIAM Review 39 (1997).
+Proofs: rayleigh_gradient, rayleigh_ascent, rayleigh_error_quadratic, rayleigh_step_code, inverse_step_ascent.
 
->>> estimates = rayleigh_estimates([[2.0, 1.0], [1.0, 2.0]])
->>> round([next(estimates) for _ in range(2)][-1].value, 12)
+>>> a = [[2.0, 1.0], [1.0, 2.0]]
+>>> round(next(gradient_ascent(a, measure(a, [1.0, 0.0]))).value, 12)
 3.0
 """
 
-import math
 from collections.abc import Iterator
 
-from .cholesky import factorize, solve_factored, subtracted_from
-from .deflation import Iterate, measure
+from .arithmetic import FLOAT, Arithmetic
+from .basis import Basis
+from .elimination import ldl, solve_ldl
+from .iterates import Iterate, measure
 from .primitives import dot
-from .shapes import Matrix, Rows, Vector
-from .vectors import generic_start, plus_multiple, times, unit
+from .shapes import Matrix, Vector
+from .vectors import minus_shift, scaled, times, unit
 
 
-def rayleigh_step(matrix: Matrix, x: Vector, value: float, u: Vector) -> list[float]:
+def rayleigh_step(matrix: Matrix, x: Vector, value: float, u: Vector, arithmetic: Arithmetic = FLOAT) -> Vector:
     """The highest point on the great circle through the orthonormal x and u, where value = ρ(x).
 
-    There ρ(θ) = (ρ(x) + ρ(u)) / 2 + cos 2θ (ρ(x) - ρ(u)) / 2 + sin 2θ xᵀA u.
+    There ρ(θ) = (ρ(x) + ρ(u)) / 2 + cos 2θ (ρ(x) - ρ(u)) / 2 + sin 2θ xᵀA u, so tan 2θ = 2 xᵀA u / (ρ(x) - ρ(u)).
     """
     image = times(matrix, u)
-    angle = math.atan2(2 * dot(x, image), value - dot(u, image)) / 2
-    c, s = math.cos(angle), math.sin(angle)
+    slope, gap = 2 * dot(x, image), value - dot(u, image)
+    swing = arithmetic.hypot(gap, slope)
+    if not swing:
+        return x
+    c, s = unit((swing + gap, slope) if gap >= 0 else (slope, swing - gap), arithmetic)  # so that nothing cancels
     return [c * a + s * b for a, b in zip(x, u)]
 
 
+def gradient_ascent(matrix: Matrix, here: Iterate, arithmetic: Arithmetic = FLOAT) -> Iterator[Iterate]:
+    """The textbook's method."""
+    while True:
+        _, uphill = Basis(len(matrix), [here.vector], arithmetic).outside(here.gradient)
+        x = rayleigh_step(matrix, here.vector, here.value, uphill, arithmetic)
+        here = measure(matrix, unit(x, arithmetic), arithmetic, "ascent")
+        yield here
+
+
+def inverse_iteration(matrix: Matrix, here: Iterate, arithmetic: Arithmetic) -> Iterator[Iterate]:
+    """Raise μ from ρ until μI - A is positive definite, take a few steps with it, and start again from the new ρ."""
+    negated, margin = scaled(matrix, -1), here.residual
+    while True:
+        shift = here.value + margin
+        lower, pivots = ldl(minus_shift(negated, -shift))
+        if len(pivots) < len(matrix):
+            margin *= 4
+            continue
+        for _ in range(4):
+            x = solve_ldl(lower, pivots, [margin * entry for entry in here.vector])  # of a size that cannot overflow
+            here = measure(matrix, unit(x, arithmetic), arithmetic, "inverse", shift)
+            yield here
+        margin = here.residual
+
+
 def gradient_steps(size: int) -> int:
-    """How many steps follow the gradient before the finisher starts."""
+    """How many steps follow the gradient before inverse iteration takes over."""
     return 20 + size // 8
 
 
-def _factor_above(matrix: Matrix, here: Iterate) -> tuple[list[int], Rows]:
-    """Factorise μI - A, raising μ from ρ until that succeeds, which shows that it is above every eigenvalue."""
-    margin = here.residual
-    while True:
-        pivots, factor = factorize(subtracted_from(here.value + margin, matrix))
-        if len(pivots) == len(matrix):
-            return pivots, factor
-        margin *= 4
-
-
-def rayleigh_estimates(matrix: Matrix) -> Iterator[Iterate]:
-    """Ever higher estimates of the largest eigenpair, for as long as the gradient is more than rounding."""
-    here = measure(matrix, generic_start(matrix), 0)
+def ascent_iterates(matrix: Matrix, start: Vector, arithmetic: Arithmetic, plain: bool = False) -> Iterator[Iterate]:
+    """The start and then every step, for as long as the residual is not zero."""
+    here = measure(matrix, start, arithmetic)
     yield here
+    ascent = gradient_ascent(matrix, here, arithmetic)
+    if plain:
+        yield from ascent
     for _ in range(gradient_steps(len(matrix))):
-        uphill = unit(plus_multiple(here.gradient, -dot(here.gradient, here.vector), here.vector))  # less its rounding
-        here = measure(matrix, unit(rayleigh_step(matrix, here.vector, here.value, uphill)), 1)
+        here = next(ascent)
         yield here
-    while True:
-        pivots, factor = _factor_above(matrix, here)
-        for _ in range(4):
-            here = measure(matrix, unit(solve_factored(pivots, factor, here.vector)), 1)
-            yield here
+    yield from inverse_iteration(matrix, here, arithmetic)

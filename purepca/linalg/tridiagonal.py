@@ -4,6 +4,8 @@ The values come from the QL iteration with Wilkinson's shift, in O(d²). Each ve
 of T - λI, in O(d). That cannot tell apart eigenvalues that agree to the last digits, so there the QL iteration runs
 again and carries the vectors along, in O(d³).
 
+Source: Bowdler, Martin, Reinsch and Wilkinson, Numer. Math. 11 (1968); for the vectors, Parlett and Dhillon, Linear
+Algebra Appl. 267 (1997).
 Proofs: rotation_orthogonal, rotation_invariants.
 
 >>> values, vectors = tridiagonal_pairs([2.0, 2.0], [1.0], 2)
@@ -11,24 +13,26 @@ Proofs: rotation_orthogonal, rotation_invariants.
 [3.0, 1.0]
 """
 
-import math
-from typing import Optional
+from typing import Callable, Optional
 
+from .arithmetic import FLOAT, Arithmetic
 from .errors import ConvergenceError
 from .jacobi import MAX_SWEEPS
-from .primitives import EPSILON, TINY, hypot
 from .shapes import Pairs, Rows, Vector
 from .vectors import descending, identity, plus_multiple, times, unit
 
 
-def _ql_sweep(alpha: list[float], beta: list[float], top: int, end: int, rows: Optional[Rows]) -> None:
+def _ql_sweep(
+    alpha: list[float], beta: list[float], top: int, end: int, rows: Optional[Rows], hypot: Callable[..., float]
+) -> None:
     """Factorise T - σI = QL between rows top and end, and put T ← LQ + σI, which makes β[top] far smaller.
 
     σ is taken from each entry in turn. Taken from the last alone, as is usual, it would be lost beside a large one.
     """
     half_gap = (alpha[top + 1] - alpha[top]) / 2
-    shift = alpha[top] - beta[top] * (beta[top] / (half_gap + math.copysign(hypot(half_gap, beta[top]), half_gap)))
-    lead, c, s = alpha[end] - shift, 1.0, 0.0
+    root = hypot(half_gap, beta[top])
+    shift = alpha[top] - beta[top] * (beta[top] / (half_gap + root if half_gap >= 0 else half_gap - root))
+    lead, c, s = alpha[end] - shift, root / root, root - root
     finished = lead
     for i in range(end - 1, top - 1, -1):
         a, b = alpha[i], beta[i]
@@ -44,79 +48,86 @@ def _ql_sweep(alpha: list[float], beta: list[float], top: int, end: int, rows: O
     alpha[top], beta[top] = finished + shift, s * lead
 
 
-def ql_values(diagonal: Vector, beside: Vector, rows: Optional[Rows] = None) -> list[float]:
+def ql_values(
+    diagonal: Vector, beside: Vector, arithmetic: Arithmetic = FLOAT, rows: Optional[Rows] = None
+) -> list[float]:
     """The eigenvalues, in no order. Rows that start as the identity end as the eigenvectors.
 
     Small eigenvalues keep their digits if the small entries come first.
     """
-    alpha, beta = list(diagonal), list(beside) + [0.0]
-    rounding = EPSILON * hypot(*(alpha + beta)) + TINY
+    hypot, tiny, share = arithmetic.hypot, arithmetic.tiny, arithmetic.epsilon / 4
+    alpha, beta = list(diagonal), list(beside) + [arithmetic.number(0)]
+    rounding = arithmetic.epsilon * hypot(*(alpha + beta)) + tiny
     for top in range(len(alpha)):
         for sweep in range(MAX_SWEEPS):
-            floor = TINY if sweep < 8 else rounding  # past that, rounding in large entries is what holds it up
+            floor = tiny if sweep < 8 else rounding  # past that, rounding in large entries is what holds it up
             end = top
-            while beta[end] and abs(beta[end]) > EPSILON / 4 * (abs(alpha[end]) + abs(alpha[end + 1])) + floor:
+            while beta[end] and abs(beta[end]) > share * (abs(alpha[end]) + abs(alpha[end + 1])) + floor:
                 end += 1
             if end == top:
                 break
-            _ql_sweep(alpha, beta, top, end, rows)
+            _ql_sweep(alpha, beta, top, end, rows, hypot)
         else:
             raise ConvergenceError("The QL iteration", MAX_SWEEPS, abs(beta[top]))
     return alpha
 
 
-def _pivots(shifted: Vector, beta: Vector) -> list[float]:
+def _pivots(diagonal: Vector, beta: Vector, tiny: float) -> list[float]:
     """The pivots of Gaussian elimination down a tridiagonal matrix."""
-    pivot = shifted[0] or TINY
+    pivot = diagonal[0] or tiny
     pivots = [pivot]
-    for a, b in zip(shifted[1:], beta):
-        pivot = a - b / pivot * b or TINY
+    for a, b in zip(diagonal[1:], beta):
+        pivot = a - b / pivot * b or tiny
         pivots.append(pivot)
     return pivots
 
 
-def _twisted_vector(alpha: list[float], beta: list[float], value: float) -> tuple[list[float], float]:
+def _twisted_vector(
+    alpha: list[float], beta: list[float], value: float, arithmetic: Arithmetic
+) -> tuple[list[float], float]:
     """An eigenvector and its residual: eliminate from both ends, meeting at the row where least is left over."""
-    shifted = [a - value for a in alpha]
-    down, up = _pivots(shifted, beta), _pivots(shifted[::-1], beta[::-1])[::-1]
-    left_over = [abs(d + u - a) for d, u, a in zip(down, up, shifted)]
+    diagonal, tiny = [a - value for a in alpha], arithmetic.tiny
+    down, up = _pivots(diagonal, beta, tiny), _pivots(diagonal[::-1], beta[::-1], tiny)[::-1]
+    left_over = [abs(d + u - a) for d, u, a in zip(down, up, diagonal)]
     twist = left_over.index(min(left_over))
-    z = [1.0] * len(alpha)
+    z = [arithmetic.number(1)] * len(alpha)
     for i in range(twist - 1, -1, -1):
         z[i] = -beta[i] / down[i] * z[i + 1]
     for i in range(twist + 1, len(z)):
         z[i] = -beta[i - 1] / up[i] * z[i - 1]
-    length = hypot(*z)
+    length = arithmetic.hypot(*z)
     return [entry / length for entry in z], left_over[twist] / length
 
 
-def _separate_vectors(alpha: list[float], beta: list[float], values: Vector, norm: float) -> Optional[Rows]:
+def _separate_vectors(
+    alpha: list[float], beta: list[float], values: Vector, norm: float, arithmetic: Arithmetic
+) -> Optional[Rows]:
     """Orthonormal eigenvectors for the values, or None if they cannot be told apart."""
-    tolerance = (8 + len(alpha)) * EPSILON
+    tolerance = (8 + len(alpha)) * arithmetic.epsilon
     vectors: Rows = []
     near = 0
     for value in values:
-        z, residual = _twisted_vector(alpha, beta, value)
+        z, residual = _twisted_vector(alpha, beta, value, arithmetic)
         while values[near] - value > norm / 8:  # two vectors overlap by about ε ‖T‖ / gap
             near += 1
         overlaps = times(vectors[near:], z)
-        length = hypot(*overlaps)
-        if not (residual <= tolerance * norm and length < 0.1):
+        length = arithmetic.hypot(*overlaps)
+        if not (residual <= tolerance * norm and 10 * length < 1):
             return None
         if length > tolerance / 4:
             for other, overlap in zip(vectors[near:], overlaps):
                 if abs(overlap) > tolerance / 8:
                     z = plus_multiple(z, -overlap, other)
-            z = unit(z)
+            z = unit(z, arithmetic)
         vectors.append(z)
     return vectors
 
 
-def tridiagonal_pairs(alpha: list[float], beta: list[float], k: int) -> Pairs:
+def tridiagonal_pairs(alpha: list[float], beta: list[float], k: int, arithmetic: Arithmetic = FLOAT) -> Pairs:
     """The k largest eigenpairs. Any large entries are expected first, where Lanczos' method leaves them."""
-    values = sorted(ql_values(alpha[::-1], beta[::-1]), reverse=True)
-    vectors = _separate_vectors(alpha, beta, values[:k], max(values[0], -values[-1]))
+    values = sorted(ql_values(alpha[::-1], beta[::-1], arithmetic), reverse=True)
+    vectors = _separate_vectors(alpha, beta, values[:k], max(values[0], -values[-1]), arithmetic)
     if vectors is None:
-        rows = identity(len(alpha))[::-1]
-        vectors = [rows[i] for i in descending(ql_values(alpha[::-1], beta[::-1], rows))[:k]]
+        rows = identity(len(alpha), arithmetic)[::-1]
+        vectors = [rows[i] for i in descending(ql_values(alpha[::-1], beta[::-1], arithmetic, rows))[:k]]
     return values[:k], vectors

@@ -3,13 +3,14 @@
 import math
 from typing import Optional
 
-from .primitives import dot, hypot
+from .arithmetic import FLOAT, Arithmetic
+from .primitives import dot
 from .shapes import Matrix, Pairs, Rows, Vector
 
 
-def unit(x: Vector) -> list[float]:
+def unit(x: Vector, arithmetic: Arithmetic = FLOAT) -> list[float]:
     """x / ‖x‖."""
-    length = hypot(*x)
+    length = arithmetic.length(*x)
     return [entry / length for entry in x]
 
 
@@ -41,8 +42,9 @@ def gram(rows: Matrix) -> Rows:
     return mirrored([times(rows[: i + 1], row) for i, row in enumerate(rows)])
 
 
-def frobenius(matrix: Matrix) -> float:
+def frobenius(matrix: Matrix, arithmetic: Arithmetic = FLOAT) -> float:
     """‖A‖, the root of the sum of all squared entries. No eigenvalue is larger."""
+    hypot = arithmetic.hypot
     return hypot(*[hypot(*row) for row in matrix])
 
 
@@ -58,13 +60,18 @@ def plus_diagonal(matrix: Matrix, diagonal: Vector) -> Rows:
     return rows
 
 
+def minus_shift(matrix: Matrix, shift: float) -> Rows:
+    """A - shift I."""
+    return plus_diagonal(matrix, [-shift] * len(matrix))
+
+
 def scaled(matrix: Matrix, c: float) -> Rows:
     """c A."""
     return [[c * entry for entry in row] for row in matrix]
 
 
-def identity(size: int) -> Rows:
-    return plus_diagonal([[0.0] * size] * size, [1.0] * size)
+def identity(size: int, arithmetic: Arithmetic = FLOAT) -> Rows:
+    return plus_diagonal([[arithmetic.number(0)] * size] * size, [1] * size)
 
 
 def descending(values: Vector) -> list[int]:
@@ -77,33 +84,34 @@ def largest_first(values: Vector, vectors: Rows) -> Pairs:
     return [values[i] for i in order], [vectors[i] for i in order]
 
 
-def patternless(size: int) -> list[float]:
-    """Numbers between ½ and 1½ in size, with no pattern that data is likely to share, and the same on every run."""
+def pseudorandom(size: int) -> list[int]:
+    """Integers of either sign, 500 to 1508 in size and the same on every run (Park and Miller's generator, 1988)."""
     state, numbers = 1, []
     for _ in range(size):
         state = state * 16807 % 2147483647
-        numbers.append((state % 1009 + 500) / (1000 if state & 1024 else -1000))
+        numbers.append((state % 1009 + 500) * (1 if state & 1024 else -1))
     return numbers
 
 
-def generic_start(matrix: Matrix) -> list[float]:
+def generic_start(matrix: Matrix, arithmetic: Arithmetic = FLOAT) -> list[float]:
     """A unit vector to start an iteration from.
 
     Each entry is in proportion to its row, as a leading eigenvector's is. Columns in small units then stay small
     through the whole iteration, and so do their rounding errors.
     """
-    start = [hypot(*row) * x for row, x in zip(matrix, patternless(len(matrix)))]
-    return unit(start if any(start) else [1.0] * len(start))
+    hypot = arithmetic.hypot
+    start = [hypot(*row) * x for row, x in zip(matrix, pseudorandom(len(matrix)))]
+    return unit(start if any(start) else [arithmetic.number(1)] * len(start), arithmetic)
 
 
 def identity_error(rows: Matrix, matrix: Optional[Matrix] = None) -> float:
     """An estimate of how far V Vᵀ, or V A Vᵀ, is from the identity, in d² steps instead of d³ (Freivalds' test).
 
-    It is the largest error in the products with a few patternless vectors. Errors may cancel in one by chance, but
+    It is the largest error in the products with a few pseudorandom vectors. Errors may cancel in one by chance, but
     hardly in all. A small matrix is checked in full.
     """
     size, columns = len(rows), list(zip(*rows))
-    numbers = patternless(5 * size)
+    numbers = [n / 1000 for n in pseudorandom(5 * size)]
     errors = []
     for probe in identity(size) if size <= 8 else [numbers[i : i + size] for i in range(0, 5 * size, size)]:
         x = times(columns, probe)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purepca.linalg import ConvergenceError, deflation, eigenpairs, jacobi, one_sided, tridiagonal
+from purepca.linalg import ConvergenceError, deflation, eigenpairs, jacobi, tridiagonal
 from tests.datasets import CASES
 from tests.matrices import errors, families, from_entries, with_values
 
@@ -48,15 +48,15 @@ def test_a_repeated_top_value_is_not_missed(solver):
 @every_solver
 @pytest.mark.parametrize("case", CASES["matrices"], ids=lambda case: case["name"])
 def test_stored_cases(solver, case):
-    assert eigenpairs(case["matrix"], solver=solver)[0] == pytest.approx(case["values"], rel=1e-13)
-    assert eigenpairs(case["matrix"], 1, solver)[0] == pytest.approx(case["values"][:1], rel=1e-13)
+    assert eigenpairs(case["matrix"], solver=solver)[0] == pytest.approx(case["values"], rel=1e-13, abs=0)
+    assert eigenpairs(case["matrix"], 1, solver)[0] == pytest.approx(case["values"][:1], rel=1e-13, abs=0)
 
 
 @every_solver
 def test_a_start_that_is_a_lesser_eigenvector(solver, monkeypatch):
-    for module in "power", "rayleigh", "lanczos":
-        monkeypatch.setattr(f"purepca.linalg.{module}.generic_start", lambda a: [0.0] * (len(a) - 1) + [1.0])
-    assert eigenpairs([[2, 1, 0], [1, 2, 0], [0, 0, 2.5]], 1, solver)[0] == pytest.approx([3], rel=1e-14)
+    for module in "deflation", "lanczos":
+        monkeypatch.setattr(f"purepca.linalg.{module}.generic_start", lambda a, _: [0.0] * (len(a) - 1) + [1.0])
+    assert eigenpairs([[2, 1, 0], [1, 2, 0], [0, 0, 2.5]], 1, solver)[0] == pytest.approx([3], rel=1e-14, abs=0)
 
 
 @pytest.mark.parametrize("solver", ["jacobi", "power", "rayleigh"])
@@ -64,7 +64,7 @@ def test_small_values_keep_their_digits_in_mixed_units(solver):
     matrix = from_entries(6, lambda i, j: 0.5 ** abs(i - j) * 10.0 ** (4 * (i * 5 % 6 + j * 5 % 6)))
     with mpmath.workdps(80):
         expected = sorted(map(float, mpmath.eigsy(mpmath.matrix(matrix), eigvals_only=True)), reverse=True)
-    assert eigenpairs(matrix, solver=solver)[0] == pytest.approx(expected, rel=1e-12)
+    assert eigenpairs(matrix, solver=solver)[0] == pytest.approx(expected, rel=1e-12, abs=0)
 
 
 @every_solver
@@ -76,13 +76,11 @@ def test_any_matrix(solver, entries, size):
     check(from_entries(size, lambda i, j: entries[6 * i + j]), solver)
 
 
-@pytest.mark.parametrize(
-    ("solver", "size"), [("auto", 6), ("jacobi", 6), ("jacobi", 40), ("power", 6), ("rayleigh", 6)]
-)
+@pytest.mark.parametrize(("solver", "size"), [("auto", 6), ("jacobi", 6), ("power", 6), ("rayleigh", 6)])
 def test_running_out_of_steps_raises(solver, size, monkeypatch):
-    for module in jacobi, one_sided, tridiagonal:
+    for module in jacobi, tridiagonal:
         monkeypatch.setattr(module, "MAX_SWEEPS", 1)
-    monkeypatch.setattr(deflation, "step_limit", lambda size: 1)
+    monkeypatch.setattr(deflation, "step_limit", lambda size, arithmetic: 1)
     with pytest.raises(ConvergenceError, match="did not converge in 1 steps") as caught:
         eigenpairs(families(size)["mixed units"], solver=solver)
     assert caught.value.steps == 1 and caught.value.residual > 0
