@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import re
-from math import isfinite, nan
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from math import isfinite
 
 NUMBER, MISSING, BROKEN, TEXT = "number", "missing", "broken", "text"
 
+TOTALS = ("total", "grand total", "sum", "gesamt", "mean", "average", "avg")
 _MISSING = {"", "na", "n/a", "n.a.", "nan", "-nan", "null", "none", "missing", "#n/a", "#na", "<na>", "\\n", "?", "."}
 _INFINITE = {"inf", "infinity", "∞"}
 _SPREADSHEET_ERROR = r"#[A-ZÄÖÜ¡¿/0]+[!?]|#NV|#{3,}|Err:\d+"
@@ -61,75 +59,82 @@ def count_numbers(cells: Iterable[str]) -> int:
     return list(map(kind, cells)).count(NUMBER)
 
 
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    kinds = list(map(kind, cells))
+    return kinds.count(NUMBER) >= max(kinds.count(TEXT), 1)
+
+
+def mainly_digits(line: str) -> bool:
+    """Whether a line is more numbers than words, whatever separates them."""
+    return 2 * count_numbers(words := re.findall(r'[^\s,;|"]+', line)) > len(words)
+
+
+def is_total(label: str) -> bool:
+    return label.strip().lower().rstrip(":s") in TOTALS
+
+
 def show(text: str) -> str:
     """Quote a user's text for a message, with control characters escaped."""
     text = text.strip()
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-class Notation:
-    """A decimal mark and perhaps a thousands separator.
+def listing(names: Iterable[str], most: int = 20) -> str:
+    shown = list(map(show, names))
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
 
-    >>> Notation(",", ".").number("1.234,5")
-    1234.5
+
+def fold(name: str) -> str:
+    """A name without what people do not count as a difference: letter case, outer spaces, how accents are stored."""
+    if not name.isascii():
+        import unicodedata
+
+        name = unicodedata.normalize("NFKC", name)
+    return name.strip().casefold()
+
+
+class Notation:
+    """A decimal mark, perhaps a thousands separator, and the marks of a missing value beyond the usual ones.
+
+    >>> Notation(",", ".", ["-200"]).read(["1.234,5", "-200,0", "oops"])
+    ([1234.5, nan, inf], ['1234.5', 'nan', 'inf'])
     """
 
-    def __init__(self, decimal: str, thousands: str | None = None) -> None:
+    def __init__(self, decimal: str, thousands: str | None, na: Sequence[str]) -> None:
         if decimal not in (".", ","):
             raise ValueError(f"--decimal must be '.' or ',', not {decimal!r}")
         if thousands not in (None, ",", ".", " ", "'", "_") or thousands == decimal:
             raise ValueError(f"--thousands must be one of , . ' _ or a space, and not the decimal mark: {thousands!r}")
         self.decimal = decimal
-        self._known: dict[str, float] | None = {}
         self._separators = {" ": _SPACES, "'": "'’"}.get(thousands or "", thousands)
+        self._missing = _MISSING.union(na)
+        self._sentinels = set(map(plain_number, na)) - {None}
+        self._holes: dict[str, str] = {}  # the spellings of a missing value met so far
 
-    def clean_numbers(self, cells: Sequence[str]) -> list[float] | None:
-        """A whole column at the speed of float(), or None if some cell needs a closer look."""
-        if self._known is None:
-            return self._convert(cells)
-        # Counts, ratings and pixels repeat a few values, and looking one up is quicker than converting it.
-        try:
-            return list(map(self._known.__getitem__, cells))
-        except KeyError:
-            values = self._convert(cells)
-            self._known.update(zip(cells, values or ()))
-            if len(self._known) > 600:
-                self._known = None
-            return values
-
-    def numbers_with_holes(self, cells: Sequence[str]) -> list[float] | None:
-        """The same for a column that is clean but for missing values, which become NaN."""
-        holes = [i for i, cell in enumerate(cells) if cell.strip().lower() in _MISSING]
-        patched = list(cells)
-        for i in holes:
-            patched[i] = "0"
-        values = self._convert(patched)
-        if values:
-            for i in holes:
-                values[i] = nan
-        return values
-
-    def _convert(self, cells: Sequence[str]) -> list[float] | None:
-        text = "".join(cells)
-        if "_" in text or (self.decimal == "," and "." in text):  # float() reads 1_2 as 12
-            return None
+    def read(self, cells: Sequence[str]) -> tuple[list[float], Sequence[str]]:
+        """A column's values and their plain texts. A missing cell is NaN, and one that is no number is infinite."""
+        texts = list(map(self._holes.get, cells, cells)) if self._holes else cells
+        joined = "".join(texts)
         if self.decimal == ",":
-            cells = [cell.replace(",", ".") for cell in cells]
-        try:
-            values = list(map(float, cells))
-        except ValueError:
-            return None
-        return values if isfinite(sum(values)) else None
+            texts = [text.replace(",", ".") for text in texts]
+        if "_" not in joined and not (self.decimal == "," and "." in joined):  # float() reads 1_2 as 12
+            try:
+                values = list(map(float, texts))
+                if not self._sentinels or self._sentinels.isdisjoint(values):
+                    return values, list(map(str.strip, texts)) if " " in joined else texts
+            except ValueError:
+                pass
+        texts = list(map(self._plain, cells))
+        return list(map(float, texts)), texts
 
-    def number(self, cell: str) -> float | None:
-        """The cell's value, NaN if it is marked as missing, or None if it is neither."""
+    def _plain(self, cell: str) -> str:
         text = cell.strip().replace("−", "-").replace("．", ".")
-        if text.lower() in _MISSING:
-            return nan
         if self._separators and (whole := re.match(_GROUPED.format(f"[{self._separators}]"), text)):
             text = re.sub(f"[{self._separators}]", "", whole[0]) + text[whole.end() :]
-        values = self._convert([text])
-        return values[0] if values else None
+        value = None if ",."[self.decimal == ","] in text else plain_number(text)
+        if cell.strip().lower() in self._missing or value in self._sentinels:
+            return self._holes.setdefault(cell, "nan")
+        return "inf" if value is None else text.replace(",", ".")
 
     def complaint(self, cell: str) -> str | None:
         """What is wrong with a cell that is nearly a number in this notation, and the cure."""

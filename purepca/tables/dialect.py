@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import csv
 import re
-from itertools import chain, groupby
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, groupby, islice, repeat, takewhile
 
-from .cells import BROKEN, MISSING, NUMBER, count_numbers, kind
+from .arff import declarations
+from .cells import BROKEN, MISSING, NUMBER, TEXT, count_numbers, is_total, kind, mainly_digits
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container, Iterable, Iterator, Sequence
-
-    Record = tuple[int, list[str]]  # the number of a row's first line, and its cells
+Record = tuple[int, list[str]]  # the number of a row's first line, and its cells
+Chunk = tuple[int, list[str]]  # the number of a line, and the lines from there on
 
 NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 _SPELLED = {"\\t": "\t", **{name[:-1]: mark for mark, name in NAMES.items()}}
+_HIDDEN_DELIMITERS = {",": " (a decimal comma or a thousands separator too)", " ": " (a name with a space too)"}
 
 
 class Dialect:
@@ -22,67 +24,94 @@ class Dialect:
 
     def __init__(self, sample: Sequence[str], delimiter: str | None, skip_lines: Container[int]) -> None:
         self._skip_lines = skip_lines
-        self._announced = bool(sample) and sample[0].lower().startswith("sep=") and len(sample[0].strip("\r\n")) == 5
-        if delimiter is None and self._announced:
-            delimiter = sample[0][4]
-        lines = [line for number, line in enumerate(sample, 1) if self._wanted(number) and line.strip(",;|\t\r\n -=+:")]
-        plain = [line for line in lines if not line.lstrip().startswith("#")]
+        self.declared_lines, self.attributes = declarations(sample)
+        self._comment = "%" if self.attributes else "#"
+        self._quote = "'" if self.attributes and '"' not in "".join(sample[self.declared_lines :]) else '"'
+        if sample and sample[0].lower().startswith("sep=") and len(sample[0].strip("\r\n")) == 5:
+            self.declared_lines, delimiter = 1, delimiter or sample[0][4]
+        numbered = islice(enumerate(sample, 1), self.declared_lines, None)
+        lines = [line for number, line in numbered if number not in skip_lines and line.strip(",;|\t\r\n -=+:")]
+        plain = [line for line in lines if line.lstrip()[:1] != self._comment]
         if len(plain) < 3:  # every row's label may start with #
-            plain = [line for line in lines if line in plain or _may_be_row(line)]
+            plain = [line for line in lines if line in plain or re.match(r"\s*#[^ #].*[,;|\s]-?\d", line)]
 
-        self.delimiter = _find_delimiter(plain[:20]) if delimiter is None else _SPELLED.get(delimiter, delimiter)
+        self.delimiter = _find_delimiter(plain) if delimiter is None else _SPELLED.get(delimiter, delimiter)
         if len(self.delimiter) != 1 or self.delimiter in '"\r\n':
             raise ValueError(f"--delimiter must be one character, or tab or space, not {delimiter!r}")
-        self._aligned_width = _aligned_width(plain[:200]) if self.delimiter == " " else 0
-        rows = [self.split(line) for line in plain[:20]]
-        self._width = usual_width(rows)
-        self._starts_with_number = 2 * count_numbers(row[0] for row in rows[1:]) >= max(len(rows) - 1, 1)
+        self._blank = self.delimiter + ' \t\r\n"\xa0\x1a'
+        self._aligned_width = _aligned_width(plain[-200:]) if self.delimiter == " " else 0
+        rows = [self.split(line) for line in plain[-8:]] or [[]]
+        self._example = rows[main_run(rows)[0][-1]]
         self.notes: dict[str, str] = {}
-
-    def _wanted(self, number: int) -> bool:
-        return number not in self._skip_lines and not (number == 1 and self._announced)
 
     def split(self, line: str, more: Iterable[str] = ()) -> list[str]:
         """The cells of a line. A quoted cell may go on in `more`."""
-        cells = _split(line, self.delimiter, more)
-        if 0 < self._aligned_width < len(cells) and '"' not in line:
-            return _join_words(line, self._aligned_width)
-        return cells
+        cells = _split(line, self.delimiter, self._quote, more)
+        return _join_words(line, self._aligned_width) if 0 < self._aligned_width < len(cells) else cells
 
-    def records(self, lines: Iterable[str]) -> Iterator[Record]:
-        """The rows of the table, without comments, rules and empty rows."""
-        numbered = enumerate(lines, 1)
+    def records(self, lines: Iterable[str], first: int = 1) -> Iterator[Record]:
+        """The rows among some lines, without comments, rules and empty rows."""
+        numbered = enumerate(lines, first)
         more = (line for _, line in numbered)
-        delimiter, skip_lines = self.delimiter, self._skip_lines
-        blank = delimiter + ' \t\r\n"\xa0\x1a'
-        blank_or_rule = blank + "-=+:"
-        if self._announced:
-            next(numbered)
         for number, line in numbered:
-            content = line.lstrip(blank_or_rule)
-            if number in skip_lines or (not content and ("---" in line or "===" in line or not line.strip(blank))):
+            content = line.lstrip(self._blank + "-=+:")
+            empty = not content and ("---" in line or "===" in line or not line.strip(self._blank))
+            if empty or number <= self.declared_lines or number in self._skip_lines:
                 continue
-            if content[:1] == "#" and line.lstrip(" ")[0] == "#" and self._is_comment(number, line):
-                continue
-            if '"' not in line and delimiter != " ":
-                yield number, line.split(delimiter)
+            if content[:1] == self._comment == line.lstrip(" ")[0] and self._is_comment(number, line):
                 continue
             try:
                 cells = self.split(line, more)
-            except ValueError as error:
-                raise ValueError(f"line {number}: {error}") from None
-            if "\n" in "".join(cells) and any(self._swallows_rows(cell, cells) for cell in cells):
+            except csv.Error as error:
+                raise ValueError(f'line {number}: {error}; look for a quote (") that is not closed') from None
+            if self._quote in line and any(self._swallows_rows(cell, cells) for cell in cells if "\n" in cell):
                 raise ValueError(f'line {number}: a quote (") is not closed, and takes in the rows below: close it')
             yield number, cells
 
+    def chunks(self, lines: Iterator[str], first: int, size: int) -> Iterator[Chunk]:
+        """Runs of about `size` lines that can be read apart: none ends inside a quoted cell or a footer."""
+        while chunk := list(islice(lines, size)):
+            if not mainly_digits(chunk[-1][:200]):
+                chunk += islice(lines, size)
+            if any(self._quote in line and line.count(self._quote) % 2 for line in chunk):
+                length, more, chunk = len(chunk), chain(chunk, lines), []
+                next((None for _ in self.records(_copied(more, chunk), first) if len(chunk) >= length), None)
+            yield first, chunk
+            first += len(chunk)
+
+    def cut(self, chunk: Chunk, width: int) -> tuple[Sequence[int], list[Sequence[str]]]:
+        """The line of each row in a chunk, and the columns. One call cuts them all if every line is a plain row."""
+        first, lines = chunk
+        numbers = range(first, first + len(lines))
+        skips = self._skip_lines and any(map(self._skip_lines.__contains__, numbers))
+        text = "".join(lines)
+        if not skips and self._comment not in text and all(map(str.strip, lines, repeat(self._blank + "-=+:"))):
+            with suppress(csv.Error):
+                rows = _split_all(lines, self.delimiter, self._quote)
+                if len(rows) == len(lines) and set(map(len, rows)) == {width}:
+                    return numbers, list(zip(*rows))
+        return self.to_columns(list(self.records(lines, first)), width)
+
+    def to_columns(self, records: Sequence[Record], width: int) -> tuple[Sequence[int], list[Sequence[str]]]:
+        for i, (line, cells) in enumerate(records):
+            if len(cells) != width and (len(cells) < width or filled(cells) > width):
+                cure = "mend the row" if len(cells) < width else "quote cells that hold the delimiter"
+                if len(cells) > width:
+                    cure += _HIDDEN_DELIMITERS.get(self.delimiter, "")
+                raise ValueError(
+                    f"line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table has {width} "
+                    f"columns: {cure}, or leave it out with {skip_advice(records, i, width)}"
+                )
+        return [line for line, _ in records], list(islice(zip(*(cells for _, cells in records)), width))
+
     def _is_comment(self, number: int, line: str) -> bool:
         """#DIV/0! in the first column, or a label such as #12, does not start a comment."""
-        cells = self.split(line)
-        if len(cells) < self._width or not (count_numbers(cells[1:]) or self._width == 1):
+        cells, width = self.split(line), len(self._example)
+        if self.attributes or len(cells) < width or not (count_numbers(cells[1:]) or width == 1):
             return True
         if kind(cells[0]) in (MISSING, BROKEN) and (cells[0].strip("# ") or self.delimiter != " "):
             return False
-        if self._starts_with_number or len(cells) > self._width:
+        if count_numbers(self._example[:1]) or len(cells) > width:
             return True
         if line.lstrip()[1] in " #":
             self.notes.setdefault("comment", f"Line {number} looks like a row, but starts with '# ' and was skipped.")
@@ -92,55 +121,94 @@ class Dialect:
 
     def _swallows_rows(self, cell: str, cells: list[str]) -> bool:
         pieces = cell.replace("\n", self.delimiter).split(self.delimiter)
-        return "\n" in cell and len(pieces) > len(cells) and count_numbers(pieces) >= max(count_numbers(cells), 1)
+        return len(pieces) > len(cells) and count_numbers(pieces) >= max(count_numbers(cells), 1)
 
 
-def usual_width(rows: Iterable[Sequence[str]]) -> int:
-    widths = list(map(len, rows))
-    return max(dict.fromkeys(widths), key=widths.count, default=0)
+def filled(cells: Sequence[str]) -> int:
+    """The number of cells, not counting those that trailing separators make."""
+    count = len(cells)
+    while count and not cells[count - 1].strip():
+        count -= 1
+    return count
 
 
-def _may_be_row(line: str) -> bool:
-    return line.lstrip()[1:2] not in " #" and bool(re.search(r"[,;|\s]-?\d", line))
+def skip_advice(records: Sequence[Record], i: int, width: int) -> str:
+    """The option that skips a record, and the remarks and totals next to it."""
+
+    def is_remark(record: Record) -> bool:
+        cells = record[1]
+        labelled = filled(cells) >= width or count_numbers(cells) > 1
+        return not (count_numbers(cells) and labelled or mainly_digits(" ".join(cells))) or any(map(is_total, cells))
+
+    above, below = (list(takewhile(is_remark, side)) for side in (records[:i][::-1], records[i + 1 :]))
+    return "--skip-lines " + span((above or [records[i]])[-1][0], (below or [records[i]])[-1][0])
 
 
-def _split(line: str, delimiter: str, more: Iterable[str] = ()) -> list[str]:
-    if '"' not in line:
-        return line.split(None if delimiter == " " else delimiter)
-    import csv
+def span(first: int, last: int) -> str:
+    return f"{first}-{last}" if last > first else str(first)
 
+
+def main_run(rows: Sequence[list[str]]) -> tuple[range, float]:
+    """The consecutive rows of one width that hold the most numbers, and about how many digits those have."""
+    best, most, start = range(0), (0.0, 0.0), 0
+    for _, group in groupby(map(len, rows)):
+        run = range(start, start := start + len(list(group)))
+        probes = run[:: -max(len(run) // 3, 1)]
+        numbers = [cell.strip() for i in probes for cell in rows[i][:10] + rows[i][10:][-10:] if kind(cell) == NUMBER]
+        merit = len(numbers) * len(run) / len(probes), len("".join(numbers)) * len(run) / len(probes)
+        if merit[0] >= most[0]:
+            best, most = run, merit
+    return best, most[1]
+
+
+def _copied(lines: Iterable[str], copy: list[str]) -> Iterator[str]:
+    for line in lines:
+        copy.append(line)
+        yield line
+
+
+def _split_all(lines: Sequence[str], delimiter: str, quote: str = '"') -> list[list[str]]:
     if delimiter == " ":
+        return [_split(line, " ", quote) for line in lines]
+    return list(csv.reader(lines, delimiter=delimiter, quotechar=quote, skipinitialspace=True))
+
+
+def _split(line: str, delimiter: str, quote: str, more: Iterable[str] = ()) -> list[str]:
+    if delimiter == " ":
+        if quote not in line:
+            return line.split()
         line = line.replace("\t", " ").replace('\\"', '""').strip(" \r\n") + "\n"  # R's write.table writes \"
-    try:
-        return next(csv.reader(chain([line], more), delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise ValueError(f'{error}; look for a quote (") that is not closed') from None
+    return next(csv.reader(chain([line], more), delimiter=delimiter, quotechar=quote, skipinitialspace=True))
 
 
 def _find_delimiter(lines: list[str]) -> str:
-    """The delimiter that gives rows of one width with the most numbers in them."""
+    """The delimiter whose main run of rows has the most digits in numbers, the more so if a header fits it."""
 
-    def merit(delimiter: str) -> tuple[bool, bool, int, int]:
-        rows = [_split(line, delimiter) for line in lines]
-        width = usual_width(rows[1:] or rows)
-        if width < 2:
-            return False, False, 0, 0
-        regular = max(width - 1, 2) <= len(rows[0]) <= width + 1 and all(len(row) == width for row in rows[1:])
-        cells = [cell for row in rows if len(row) == width for cell in (row if width < 20 else row[:10] + row[-10:])]
-        numbers = [cell.strip() for cell in cells if kind(cell) == NUMBER]
-        return bool(numbers), regular, len(numbers), len("".join(numbers))
+    def merit(delimiter: str) -> float:
+        rows = [line.split(None if delimiter == " " else delimiter) for line in unquoted]
+        run, digits = main_run(rows)
+        width = len(rows[run[0]])
+        headed = not count_numbers(rows[run[0]][:20]) or (run[0] > 0 and len(rows[run[0] - 1]) == width - 1 > 1)
+        return (
+            0
+            if width == 1 and delimiter != ","
+            else digits * (1 + (headed and width > 1)) * (1 + (run[-1] == len(rows) - 1))
+        )
 
     text = "".join(lines)
-    marks = [mark for mark in "\t;|," if mark in text]
-    if " " not in text and "\t" not in text and len(marks) < 2:
-        return marks[0] if marks else ","
+    marks = [mark for mark in "\t;|" if mark in text] + [","]
+    if len(marks) == 1 and " " not in text:
+        return ","
+    unquoted = [
+        re.sub('"[^"]*"', lambda cell: "0" if kind(cell[0][1:-1]) == NUMBER else "x", line) if '"' in line else line
+        for line in lines
+    ]
     merits = {mark: merit(mark) for mark in marks}
-    best = max(marks, key=merits.__getitem__, default=",")
-    has_numbers, regular, _, _ = found = merits.get(best, (False, False, 0, 0))
-    # Labels such as "Sample 1" hold spaces too, so spaces displace only decimal commas and tabs that align.
-    doubtful = not has_numbers or (best == "," and ", " not in "".join(lines[1:])) or ("\t\t" in text and not regular)
-    by_spaces = merit(" ")
-    return " " if doubtful and by_spaces[0] and by_spaces > found else best
+    best = max(marks, key=merits.__getitem__)
+    # Labels such as "Sample 1" hold spaces too, so spaces displace only commas, and tabs that align.
+    last = lines[-1]
+    doubtful = not merits[best] or best not in last or (best == "," and ", " not in last) or "\t\t" in text
+    return " " if doubtful and merit(" ") > merits[best] else best
 
 
 def _wide_gaps(line: str) -> list[str]:
@@ -149,28 +217,26 @@ def _wide_gaps(line: str) -> list[str]:
 
 def _join_words(line: str, width: int) -> list[str]:
     """Aligned columns may hold unquoted names with spaces: New York. Join their words if that gives the width."""
-    words = line.split()
-    if len(words) <= width:
+    words, phrases = _split(line, " ", '"'), _wide_gaps(line)
+    if len(words) <= width or '"' in line:
         return words
-    phrases = _wide_gaps(line)
     if not count_numbers(words):
         return phrases if width - 1 <= len(phrases) <= width else words
     if len(phrases) == width and not any(count_numbers(phrase.split()) > 1 for phrase in phrases):
         return phrases
     joined: list[str] = []
-    for is_text, run in groupby(words, lambda word: kind(word) not in (NUMBER, MISSING, BROKEN)):
-        cells = list(run)
-        joined += [" ".join(cells)] if is_text else cells
+    for is_text, run in groupby(words, lambda word: kind(word) == TEXT):
+        joined += [" ".join(run)] if is_text else run
     return joined if len(joined) == width else words
 
 
 def _aligned_width(lines: list[str]) -> int:
-    """The fewest cells into which every row can be joined, or 0 if words are cells."""
-    rows = [line for line in lines[1:] if '"' not in line]
-    if not rows:
-        return 0
-    for width in (len(_wide_gaps(rows[0])), min(len(row.split()) for row in rows)):
-        fits = width > 1 and len(_join_words(lines[0], width)) <= width
-        if fits and all(len(_join_words(row, width)) == width for row in rows):
+    """The fewest cells into which the rows can be joined, or 0 if words are cells."""
+    words = [line.split() for line in lines]
+    model = main_run(words)[0]
+    least = min((count_numbers(words[i]) for i in model[-2:]), default=0)
+    rows = [line for line, cells in zip(lines, words) if '"' not in line and count_numbers(cells) >= max(least - 1, 1)]
+    for width in (len(_wide_gaps(rows[-1])), min(len(row.split()) for row in rows)) if rows else ():
+        if width > 1 and all(len(_join_words(row, width)) == width for row in rows):
             return width
     return 0

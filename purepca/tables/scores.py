@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Sequence
+
+_NUMBER = r"[-+]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?"
+_SPECIAL = frozenset(',;\t"\r\n')
 
 
 def text_cell(text: str) -> str:
@@ -13,14 +15,11 @@ def text_cell(text: str) -> str:
     >>> print(text_cell("=1+1"), text_cell('5" pipe, steel'))
     '=1+1 "5"" pipe, steel"
     """
-    if text.lstrip().startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")):
+    if text.lstrip().startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) and not re.fullmatch(_NUMBER, text):
         text = "'" + text
     if text.startswith("#") or not _SPECIAL.isdisjoint(text):
         return '"' + text.replace('"', '""') + '"'
     return text
-
-
-_SPECIAL = frozenset(',;\t"\r\n')
 
 
 def heading_line(names: Iterable[str]) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from .cells import show
-from .columns import DATES, EMPTY, EXCLUDED, FEATURE, LABEL, NOT_CHOSEN, ROW_NAMES, WEIGHTS, WORDS, Column
+from .cells import fold, listing, show
+from .columns import DATES, EMPTY, EXCLUDED, FEATURE, IDENTIFIER, LABEL, NOT_CHOSEN, ROW_NAMES, WEIGHTS, WORDS, Column
 
 
 class Selection:
@@ -42,16 +42,12 @@ class Selection:
             if column.role in (LABEL, WEIGHTS, EXCLUDED):
                 raise ValueError(f"column {show(column.name)} cannot be both a feature and {column.role}: choose one")
             column.role = FEATURE
-        self.labels += [c for c in every if c.role in (ROW_NAMES, WORDS, DATES) or (c.role == EMPTY and c.heading)]
-
-
-def fold(name: str) -> str:
-    """A name without what people do not count as a difference: letter case, outer spaces, how accents are stored."""
-    if not name.isascii():
-        import unicodedata
-
-        name = unicodedata.normalize("NFKC", name)
-    return name.strip().casefold()
+        labels = [
+            c
+            for c in every
+            if c.role in (ROW_NAMES, IDENTIFIER, WORDS, DATES, LABEL) or (c.role == EMPTY and c.heading)
+        ]
+        self.labels += sorted((c for c in labels if c not in self.labels), key=lambda c: c.role != ROW_NAMES)
 
 
 def find(columns: list[Column], wanted: Iterable[str | int], purpose: str, by_number: bool = True) -> list[Column]:
@@ -84,14 +80,11 @@ def find(columns: list[Column], wanted: Iterable[str | int], purpose: str, by_nu
     return found
 
 
-def listing(names: Iterable[str], most: int = 20) -> str:
-    shown = list(map(show, names))
-    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
-
-
 def match_model(columns: list[Column], names: Sequence[str]) -> list[Column]:
     """The columns for a model's features: by name, or in order if either side has no names of its own."""
     numeric = [column for column in columns if column.role == FEATURE]
+    if len(numeric) == len(names) - 1 and columns[0].role == IDENTIFIER and columns[0].heading is None:
+        numeric.insert(0, columns[0])
     made_up = all(re.fullmatch(r"column\d+", name) for name in names)
     if made_up != (columns[0].heading is None) and not set(names) <= {column.name for column in columns}:
         if len(numeric) != len(names):

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import io
 import os
+from collections.abc import Iterator
 from itertools import chain
+from typing import IO, Any, Union
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import IO, Any
+File = Union[str, "os.PathLike[str]", IO[Any]]
 
-SAMPLE_CHARACTERS = 16_000
-SAMPLE_LINES = 50
+SAMPLE_CHARACTERS, SAMPLE_LINES = 16_000, 50
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 
 
 class Source:
     """`sample` holds the first lines, from which the layout is worked out; `lines()` gives all from the start."""
 
-    def __init__(self, file: str | os.PathLike[str] | IO[Any], encoding: str | None) -> None:
+    def __init__(self, file: File, encoding: str | None) -> None:
         self._file, self._encoding = file, encoding or "utf-8-sig"
         if isinstance(file, (str, os.PathLike)):
             name, self.repeatable = os.fspath(file), os.path.isfile(file)
@@ -32,18 +30,24 @@ class Source:
             raise ValueError(f"an {os.path.splitext(name)[1]} file is a workbook, not text: save the sheet as CSV")
 
         self._passes = 0
+        self._rest = None if self.repeatable else self._read()
         self.sample: list[str] = []
-        self.sample_is_all = True
-        lines, size = self._read(), 0
-        for line in lines:
-            self.sample.append(line)
-            size += len(line) if line.strip() and line[0] != "#" else 0
-            if size > SAMPLE_CHARACTERS and len(self.sample) >= SAMPLE_LINES:
-                self.sample_is_all = False
-                break
+        self.sample_is_all = False
+        self.take_sample(SAMPLE_LINES)
         if self.sample and ("\0" in self.sample[0].rstrip("\0\n") or self.sample[0].startswith("PK\3\4")):
             raise self._not_text()
-        self._rest = None if self.repeatable else lines
+
+    def take_sample(self, count: float) -> None:
+        """Make the sample at least `count` lines long. Comments and declarations do not fill it."""
+        size, sample = 0, []
+        for line in chain(self.sample, self._rest) if self._rest else self.lines():
+            sample.append(line)
+            size += len(line) if line[:1] not in "#%@\n" else 0
+            if size > SAMPLE_CHARACTERS and len(sample) >= max(count, len(self.sample)):
+                break
+        else:
+            self.sample_is_all = True
+        self.sample = sample
 
     def lines(self) -> Iterator[str]:
         if self.sample_is_all:
