@@ -82,6 +82,9 @@ def _run(argv: list[str]) -> int:
         if chosen:
             command = import_module(f".{name}", __name__)
             command.add_options(options)
+    while "--na" in argv[:-1]:  # argparse would take a value such as -200,-999 for an option
+        at = argv.index("--na")
+        argv[at : at + 2] = [f"--na={argv[at + 1]}"]
     try:
         args = parser.parse_args(argv or ["--help"])
     except SystemExit as stop:

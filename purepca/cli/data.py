@@ -2,35 +2,48 @@
 
 from __future__ import annotations
 
+import csv
 import os
 import sys
+import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from itertools import chain, compress, tee
-from math import isnan
+from contextlib import ExitStack, contextmanager, nullcontext
+from itertools import chain, tee
 from typing import IO, Any
 
 from ..model.summary import counted
 from ..moments.rows import check_size
-from ..tables import Block, read_table
+from ..tables import Batch, SquareTable, read_matrix, read_table
 from ..tables.cells import show
 from .terminal import Progress
 
 
 class Rows:
-    """Rows with their columns' names, as PCA takes them."""
+    """Batches with their columns' names, as PCA takes them."""
 
-    def __init__(self, rows: Iterable[Sequence[float]], columns: list[str]) -> None:
-        self._rows, self.columns = rows, columns
+    def __init__(self, batches: Iterable[Batch], columns: list[str], progress: Progress) -> None:
+        self._batches, self.columns, self._progress = batches, columns, progress
 
     def __iter__(self) -> Iterator[Sequence[float]]:
-        return iter(self._rows)
+        return chain.from_iterable(self._batches)
+
+    def column_blocks(self) -> Iterator[Any]:
+        return ((batch.numbers, batch.texts) for batch in self._batches)
+
+    def imputation_progress(self, rounds: int, change: float) -> None:
+        self._progress.update(f"Imputing: round {rounds}, last change {change:.0e}")
 
 
 class HeldRows(list[Sequence[float]]):
-    columns: list[str]
-    lines: list[int]
+    """The same in memory, with each row's line in the file (its column, under --transpose) and its weight."""
+
+    def __init__(self, batches: list[Batch], columns: list[str], progress: Progress) -> None:
+        super().__init__(source := Rows(batches, columns, progress))
+        self.columns, self.column_blocks = columns, source.column_blocks
+        self.imputation_progress = source.imputation_progress
+        self.lines = [line for batch in batches for line in batch.lines]
+        self.weights = [weight for batch in batches for weight in batch.weights or ()] or None
 
 
 class Data(ExitStack):
@@ -38,78 +51,67 @@ class Data(ExitStack):
 
     def __init__(self, args: Namespace, missing: str, twice: bool = False, match: Sequence[str] | None = None) -> None:
         super().__init__()
-        self.name = "standard input" if args.file == "-" else args.file
+        self.name = _name_of(args.file)
         self.progress, self.missing = Progress(), missing
         self.dropped = 0
-        with ExitStack() as opened, self._errors_named():
+        with ExitStack() as opened, _errors_in(self.name):
             opened.callback(self.progress.clear)
-            self._file: IO[bytes] = (
-                sys.stdin.buffer if args.file == "-" else opened.enter_context(open(args.file, "rb"))
-            )  # noqa: SIM115
+            self._file = opened.enter_context(_open(args.file))
             if twice and not self._file.seekable():
                 self._file = self._copy(opened)
-            self.table = read_table(
-                self._file,
-                columns=args.columns and _names(args.columns),
-                exclude=_names(args.exclude),
-                label=_names(args.label),
-                weights=getattr(args, "weights", None),
-                match=match,
-                missing="error" if missing == "error" else "keep",
-                delimiter=args.delimiter,
-                decimal=args.decimal,
-                thousands=args.thousands,
-                header=args.header,
-                skip_lines=args.skip_lines,
-                encoding=args.encoding,
-            )
+            if getattr(args, "covariance", False):
+                self.matrix = read_matrix(self._file, **_layout(args))
+                self.table = self.matrix.table
+            else:
+                self.table = read_table(
+                    self._file,
+                    columns=args.columns and _names(args.columns),
+                    weights=getattr(args, "weights", None),
+                    match=match,
+                    missing="error" if missing == "error" else "keep",
+                    na=_names(args.na),
+                    transpose=args.transpose,
+                    as_rows=args.as_rows,
+                    **_layout(args),
+                )
             self.push(opened.pop_all())
         self._weighted = getattr(args, "weights", None) is not None
 
-    def blocks(self, doing: str) -> Iterator[Block]:
+    def blocks(self, doing: str) -> Iterator[Batch]:
         """One pass over the file, with progress."""
         size = os.fstat(self._file.fileno()).st_size if self.progress.enabled and self._file.seekable() else 0
         count = 0
-        with self._errors_named():
-            for block in self.table.blocks():
-                count += len(block.rows)
+        with _errors_in(self.name):
+            for batch in self.table.blocks():
+                count += len(batch.lines)
                 self.progress.update(f"{doing}: {count:,} rows" + (f", {self._file.tell() / size:.0%}" if size else ""))
-                yield block
+                yield batch
         self.progress.update(f"{doing}: {count:,} rows read, working", at_once=True)
 
-    def kept_blocks(self, doing: str) -> Iterator[Block]:
+    def kept_blocks(self, doing: str) -> Iterator[Batch]:
         """The same without the rows that --missing drop leaves out. `dropped` counts them."""
         self.dropped = 0
-        for block in self.blocks(doing):
-            keep = [not any(map(isnan, row)) for row in block.rows] if self.missing == "drop" else []
-            if not all(keep):
-                self.dropped += keep.count(False)
-                lines, rows, weights, *labels = (
-                    list(compress(x, keep)) for x in (block.lines, block.rows, block.weights or (), *block.labels)
-                )
-                block = Block(lines, rows, weights or None, labels)  # type: ignore[arg-type]
-            if block.rows:
-                yield block
+        for batch in self.blocks(doing):
+            kept = batch.complete() if self.missing == "drop" else batch
+            self.dropped += len(batch.lines) - len(kept.lines)
+            if kept.lines:
+                yield kept
 
     def rows_and_weights(self, doing: str) -> tuple[Rows, Iterator[float] | None]:
         """One pass. The weights must be taken in step with the rows, or they pile up."""
-        blocks = self.blocks(doing)
         if not self._weighted:
-            return Rows(chain.from_iterable(block.rows for block in blocks), self.table.columns), None
-        pairs, again = tee(chain.from_iterable(zip(block.rows, block.weights or ()) for block in blocks))
-        return Rows((row for row, _ in pairs), self.table.columns), (weight for _, weight in again)
+            return Rows(self.blocks(doing), self.table.columns, self.progress), None
+        batches, again = tee(self.blocks(doing))
+        return Rows(batches, self.table.columns, self.progress), chain.from_iterable(b.weights or () for b in again)
 
     def held(self) -> tuple[HeldRows, list[list[str]]]:
         """The kept rows, and each label column, in memory."""
-        rows, labels = HeldRows(), [list[str]() for _ in self.table.label_columns]
-        rows.columns, rows.lines = self.table.columns, []
-        for block in self.kept_blocks("Reading"):
-            rows += block.rows
-            rows.lines += block.lines
-            check_size(len(rows), len(rows.columns))
-            for cells, more in zip(labels, block.labels):
-                cells += more
-        return rows, labels
+        batches, count = [], 0
+        for batch in self.kept_blocks("Reading"):
+            batches.append(batch)
+            check_size(count := count + len(batch.lines), len(batch.numbers))
+        labels = [[cell for batch in batches for cell in batch.labels[j]] for j in range(len(self.table.label_columns))]
+        return HeldRows(batches, self.table.columns, self.progress), labels
 
     def require_width(self, width: int, owner: str) -> None:
         if len(self.table.columns) != width:
@@ -124,7 +126,7 @@ class Data(ExitStack):
         try:
             check(sys.maxsize, width)
         except ValueError:
-            if self._file.seekable():
+            if self._file.seekable() and not self.table.transposed:
                 self._file.seek(0)
                 for count, _ in enumerate(line for line in self._file if len(line) >= width):
                     check(count, width)
@@ -135,8 +137,8 @@ class Data(ExitStack):
         unused = [f"{_plain(name)} ({reason})" for name, reason in table.unused.items()]
         return [
             f"File: {self.name} ({table.layout})",
-            _paragraph(f"Used {counted(len(table.columns), 'column')}:", list(map(_plain, table.columns)), 100),
-            _paragraph("Not used:", unused or ["none"], len(unused) + 1),
+            _paragraph(f"Used {counted(len(table.columns), 'column')}:", list(map(_plain, table.columns))),
+            _paragraph("Not used:", unused or ["none"]),
             *table.notes,
         ]
 
@@ -150,22 +152,45 @@ class Data(ExitStack):
         copy.seek(0)
         return copy
 
-    @contextmanager
-    def _errors_named(self) -> Iterator[None]:
-        try:
-            yield
-        except ValueError as error:
-            raise ValueError(f"{self.name}: {error}") from None
+
+def matrix_from(path: str, args: Namespace) -> SquareTable:
+    """The square table in a file, read with the layout options."""
+    with _open(path) as file, _errors_in(_name_of(path)):
+        return read_matrix(file, **_layout(args))
+
+
+def read_file(path: str, load: Callable[[bytes], Any]) -> Any:
+    """Give a model's or a certificate's bytes to `load`, and name the file if that fails."""
+    with _open(path) as file, _errors_in(path):
+        return load(file.read())
+
+
+def _layout(args: Namespace) -> dict[str, Any]:
+    options = {name: getattr(args, name) for name in ("delimiter", "decimal", "thousands", "header", "encoding")}
+    choices = {name: _names(getattr(args, name, None)) for name in ("exclude", "label")}
+    return {**options, **choices, "skip_lines": args.skip_lines}
+
+
+def _open(path: str) -> Any:
+    return nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")
+
+
+def _name_of(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
+@contextmanager
+def _errors_in(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
 
 
 def _names(lists: list[str] | None) -> list[str]:
     """Names are separated by commas. One that holds a comma goes in double quotes, as in a CSV file."""
-    if not lists:
-        return []
-    import csv
-
     try:
-        return [name for names in csv.reader(lists, skipinitialspace=True) for name in names if name]
+        return [name for names in csv.reader(lists or (), skipinitialspace=True) for name in names if name]
     except csv.Error:
         raise ValueError("a column's name that holds a line break goes in double quotes") from None
 
@@ -174,22 +199,11 @@ def _plain(name: str) -> str:
     return name if name.isprintable() else show(name)
 
 
-def _paragraph(heading: str, items: list[str], most: int) -> str:
-    if len(items) > most:
+def _paragraph(heading: str, items: list[str]) -> str:
+    if len(items) > 100:
         items = [*items[:20], f"... {len(items) - 25:,} more ...", *items[-5:]]
-    lines = [heading]
-    for item in items:
-        if len(lines[-1]) + len(item) > 98:
-            lines.append(" ")
-        lines[-1] += f" {item},"
-    return "\n".join(lines)[:-1]
-
-
-def read_file(path: str, load: Callable[[bytes], Any]) -> Any:
-    """Give a model's or a certificate's bytes to `load`, and name the file if that fails."""
-    with ExitStack() as opened:
-        file = sys.stdin.buffer if path == "-" else opened.enter_context(open(path, "rb"))
-        try:
-            return load(file.read())
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
+    text = ", ".join(item.replace(" ", "\0") for item in items)  # a name stays on one line
+    wrapped = textwrap.fill(
+        f"{heading} {text}", 100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )
+    return wrapped.replace("\0", " ")

@@ -3,19 +3,13 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from math import isnan
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..model.pca import PCA
-from .data import Data, Rows
+from .data import Data
 from .options import add_analysis, add_file, add_model, model_for
 from .outputs import Outputs
 from .terminal import notice, show
-
-if TYPE_CHECKING:
-    from ..analysis import Varimax
-
-    Sections = list[tuple[str, Any, str]]  # for each extra result: its key and value in the JSON, and its text
 
 _NEED_ROWS = ("scores", "report", "certify", "outliers")
 
@@ -50,20 +44,22 @@ def run(args: Namespace) -> None:
         proving.check_digits(args.digits)
     twice = any(getattr(args, option) is not None for option in _NEED_ROWS)
     model = model_for(args)
-    sections: Sections = []
+    sections: list[tuple[str, Any, str]] = []  # for each extra result: its key and value in the JSON, and its text
 
-    with outputs, Data(args, "keep" if args.covariance else args.missing, twice) as data:
+    with outputs, Data(args, args.missing, twice) as data:
         data.check_size()
         if args.certify is not None:
             data.check_size(proving.check_table_size)
         if args.covariance:
-            model.fit_covariance(_matrix(data), args.samples)
+            model.fit_covariance(data.matrix, args.samples)
         else:
             rows, weights = data.rows_and_weights("Fitting")
             model.fit(rows, sample_weight=weights)
         rotated = None
         if args.varimax or args.correlations or args.contributions:
-            rotated, sections = _analyse(model, args)
+            from .results import analyse
+
+            rotated, sections = analyse(model, args)
         certificate = None
         if args.certify is not None:
             certificate = proving.certify_fit(model, data, args.digits)
@@ -97,7 +93,7 @@ def run(args: Namespace) -> None:
 
 def _refuse_combinations(args: Namespace) -> None:
     if args.covariance:
-        for option in (*_NEED_ROWS, "weights", "columns"):
+        for option in (*_NEED_ROWS, "weights", "columns", "na"):
             if getattr(args, option) is not None:
                 raise ValueError(f"--{option} needs the rows, and with --covariance there is only their matrix")
         if args.missing != "error" or args.scale == "minmax":
@@ -112,37 +108,3 @@ def _refuse_combinations(args: Namespace) -> None:
             raise ValueError("--digits goes with --certify")
     elif args.missing == "impute":
         raise ValueError("--certify proves facts about the data as given, not imputed cells: use --missing drop")
-
-
-def _matrix(data: Data) -> Rows:
-    """A square table. Where one triangle is left empty, as in print, the other fills it."""
-    rows = [row for block in data.blocks("Reading") for row in block.rows]
-    if len(rows) != len(rows[0]):
-        raise ValueError(f"--covariance needs a square matrix, but {data.name} is {len(rows)} by {len(rows[0])}")
-    full = [[b if isnan(a) else a for a, b in zip(row, column)] for row, column in zip(rows, zip(*rows))]
-    for row, name in zip(full, data.table.columns):
-        for entry, other in zip(row, data.table.columns):
-            if isnan(entry):
-                raise ValueError(f"{data.name}: the entry for {name!r} and {other!r} is missing: fill it in")
-    return Rows(full, data.table.columns)
-
-
-def _analyse(model: PCA, args: Namespace) -> tuple[Varimax | None, Sections]:
-    from ..analysis import contributions, correlations, varimax
-    from .results import by_column
-
-    sections: Sections = []
-    if args.correlations:
-        rows = correlations(model)
-        title = "Correlations" if model.center else "Uncentred correlations (cosines about the origin)"
-        sections.append(("correlations", rows, by_column(model, title, "PC", rows, ".3f")))
-    if args.contributions:
-        rows = contributions(model)
-        sections.append(("contributions", rows, by_column(model, "Contributions", "PC", rows, ".1%")))
-    rotated = varimax(model) if args.varimax else None
-    if rotated:
-        style = ".3f" if 0.1 < model.standard_deviations_[0] < 1e5 else ".2e"
-        text = by_column(model, "Loadings after varimax rotation", "RC", rotated.loadings, style)
-        text += "\nTheir variances: " + ", ".join(f"{x:.5g}" for x in rotated.variances)
-        sections.append(("varimax", rotated._asdict(), text))
-    return rotated, sections

@@ -25,6 +25,10 @@ def add_file(parser: argparse.ArgumentParser, weights: bool = True) -> None:
     add("--label", action="append", metavar="COL", help="keep it beside the scores; it colours a report")
     if weights:
         add("--weights", metavar="COL", help="how many times each row counts")
+    add = parser.add_argument_group("rows").add_argument
+    add("--na", action="append", metavar="A,B", help="more marks of a missing value, such as ND,-200")
+    add("--transpose", action="store_true", help="the file's rows are the variables, as genes often are")
+    add("--as-rows", action="store_true", help="analyse the rows, though they look like a covariance matrix")
     add_layout(parser)
 
 
@@ -34,7 +38,7 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
     add("--decimal", metavar="C", help="the decimal mark: . or ,")
     add("--thousands", metavar="C", help="the thousands separator")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds the names")
-    add("--skip-lines", type=_Lines, default=(), metavar="1-3,9", help="lines to ignore: a title, units, totals")
+    add("--skip-lines", type=_Lines, default=(), metavar="1-3,9", help="lines to ignore: units, totals, a footer")
     add("--encoding", metavar="E", help="such as cp1252 or utf-16 (default: utf-8)")
 
 

@@ -2,15 +2,37 @@
 
 from __future__ import annotations
 
+import json
 import math
+from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
 
+from ..analysis import Varimax, contributions, correlations, varimax
+from ..model.estimator import attributes_of
 from ..model.pca import PCA
 from ..model.summary import aligned, display_names
 from .terminal import notice
 
 ACROSS = 10  # components that fit a terminal's width
+
+
+def analyse(model: PCA, args: Namespace) -> tuple[Varimax | None, list[tuple[str, Any, str]]]:
+    sections: list[tuple[str, Any, str]] = []
+    if args.correlations:
+        rows = correlations(model)
+        title = "Correlations" if model.center else "Uncentred correlations (cosines about the origin)"
+        sections.append(("correlations", rows, by_column(model, title, "PC", rows, ".3f")))
+    if args.contributions:
+        rows = contributions(model)
+        sections.append(("contributions", rows, by_column(model, "Contributions", "PC", rows, ".1%")))
+    rotated = varimax(model) if args.varimax else None
+    if rotated:
+        style = ".3f" if 0.1 < model.standard_deviations_[0] < 1e5 else ".2e"
+        text = by_column(model, "Loadings after varimax rotation", "RC", rotated.loadings, style)
+        text += "\nTheir variances: " + ", ".join(f"{x:.5g}" for x in rotated.variances)
+        sections.append(("varimax", rotated._asdict(), text))
+    return rotated, sections
 
 
 def by_column(model: PCA, title: str, prefix: str, rows: Sequence[Sequence[float]], style: str) -> str:
@@ -23,8 +45,6 @@ def by_column(model: PCA, title: str, prefix: str, rows: Sequence[Sequence[float
 
 
 def as_json(model: PCA, extras: dict[str, Any]) -> str:
-    import json
-
     lost = []
 
     def finite(value: Any) -> Any:
@@ -37,7 +57,7 @@ def as_json(model: PCA, extras: dict[str, Any]) -> str:
             return None
         return value
 
-    fields = {name[:-1]: value for name, value in vars(model).items() if name.endswith("_")}
+    fields = {name[:-1]: value for name, value in attributes_of(model).items() if name != "filler_"}
     lines = [f' "{name}": {json.dumps(finite(value))}' for name, value in {**fields, **extras}.items()]
     if lost:
         notice("values too large for a float are null in the JSON; standard_deviations has the variances' square roots")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +11,7 @@ from ..linalg.vectors import times
 from ..model.pca import PCA
 from ..model.summary import aligned, counted
 from ..numerics.projection import distances, scores_of
-from ..tables import Block
+from ..tables import Batch
 from ..tables.scores import heading_line, score_lines
 from .data import Data
 from .terminal import notice
@@ -26,11 +27,12 @@ class Outliers:
         self._limits = control_limits(model, level, fitted_rows)
         self._rows: list[tuple[int, str, float, float]] = []
         self._count = self._seen = 0
+        self._has_q = min(model.rank_, model.n_components_) < model.n_features_in_
 
-    def measure(self, block: Block) -> list[tuple[float, float, int]]:
+    def measure(self, block: Batch) -> list[tuple[float, float, int]]:
         """Each row's T², its Q, and 1 if either is beyond its limit."""
         limits, results = self._limits, []
-        for i, (inside, outside) in enumerate(distances(self._model, block.rows)):
+        for i, (inside, outside) in enumerate(distances(self._model, block)):
             t2, q = inside * inside, outside * outside
             beyond = t2 > limits.t2 or q > limits.q
             results.append((t2, q, int(beyond)))
@@ -39,13 +41,15 @@ class Outliers:
                 self._rows.append((block.lines[i], ", ".join(column[i] for column in block.labels), t2, q))
         self._seen += len(results)
         if not self._keep_all:
-            self._rows.sort(key=lambda row: -max(row[2] / limits.t2, row[3] / limits.q if limits.q else 0))
+            self._rows.sort(
+                key=lambda row: -max(row[2] / limits.t2, row[3] / limits.q if limits.q else row[3] and math.inf)
+            )
             del self._rows[SHOWN:]
         return results
 
     def headline(self) -> str:
         limits = f"T² ≤ {self._limits.t2:.4g}"
-        if self._model.residual_deviation_:
+        if self._has_q:
             limits += f" and Q ≤ {self._limits.q:.4g}"
         return (
             f"Outliers: {self._count:,} of {counted(self._seen, 'row')} beyond the {self._level * 100:.10g}% "
@@ -58,7 +62,7 @@ class Outliers:
         table = [["Line", "T²", "Q", ""]]
         for line, label, t2, q in self._rows:
             table.append([str(line), f"{t2:.4g}", f"{q:.4g}", " ".join(label.split())[:40]])
-        if not self._model.residual_deviation_:  # with every component kept, Q is rounding error
+        if not self._has_q:
             table = [row[:2] + row[3:] for row in table]
         more = f"\nThese are the furthest {SHOWN}. --scores marks them all." * (self._count > SHOWN)
         return f"{self.headline()}\n{aligned(table)}{more}"
@@ -78,9 +82,9 @@ def score(
     for block in data.kept_blocks("Scoring"):
         measures = outliers.measure(block) if outliers else ()
         if write:
-            rows = model.transform(block.rows)
+            rows = model.transform(block)
             if rotated:
-                for row, whitened in zip(rows, scores_of(model, block.rows, True)):
+                for row, whitened in zip(rows, scores_of(model, block, True)):
                     row += times(rotated.rotation, whitened)
             for row, measure in zip(rows, measures):
                 row += measure

@@ -6,7 +6,7 @@ are, and `sheet` holds those findings. `conversion` turns cells into numbers, wh
 """
 
 from .conversion import Batch
-from .matrix import read_matrix
+from .matrix import SquareTable, read_matrix
 from .table import TextTable, read_table
 
-__all__ = ["Batch", "TextTable", "read_matrix", "read_table"]
+__all__ = ["Batch", "SquareTable", "TextTable", "read_matrix", "read_table"]

@@ -65,7 +65,7 @@ def read_table(
         source.take_sample(2 * sheet.width + sheet.lines[0])
         if read().starts_as_matrix():
             raise ValueError(
-                "this looks like a covariance or correlation matrix, not rows of data: pass --covariance (read_matrix "
+                "this looks like a covariance or correlation matrix, not rows of data: pass --covariance to fit (read_matrix "
                 "and fit_covariance), or --as-rows if they are rows"
             )
     if transpose:

@@ -100,4 +100,4 @@ def test_a_plain_fit_imports_nothing_that_it_does_not_need():
     code = "import sys, purepca.cli; purepca.cli.main(['fit', 'wine.csv']); print(*sys.modules, file=sys.stderr)"
     loaded = subprocess.run([sys.executable, "-S", "-c", code], capture_output=True, text=True).stderr.split()
     assert "purepca.tables" in loaded
-    assert not {"json", "csv", "tempfile", "fractions", "purepca.analysis", "purepca.certificates"} & set(loaded)
+    assert not {"json", "tempfile", "fractions", "purepca.analysis", "purepca.certificates"} & set(loaded)
