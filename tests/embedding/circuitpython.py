@@ -1,4 +1,4 @@
-"""Imported first on MicroPython, this gives it the name and the smaller `math` of CircuitPython."""
+"""A stand-in for CircuitPython, which is a fork of MicroPython with 22-bit floats."""
 
 import math
 import sys
@@ -15,6 +15,8 @@ class Namespace:
             setattr(self, name, value)
 
 
-sys.modules["math"] = Namespace(**{name: getattr(math, name) for name in ON_EVERY_BOARD.split()})
-sys.modules["sys"] = Namespace(implementation=Namespace(name="circuitpython"), modules=sys.modules)
-assert not hasattr(__import__("math"), "inf") and __import__("sys").implementation.name == "circuitpython"
+def pretend():
+    """Give whatever is imported from now on CircuitPython's name and its smaller `math`."""
+    sys.modules["math"] = Namespace(**{name: getattr(math, name) for name in ON_EVERY_BOARD.split()})
+    sys.modules["sys"] = Namespace(implementation=Namespace(name="circuitpython"), modules=sys.modules)
+    assert not hasattr(__import__("math"), "inf") and __import__("sys").implementation.name == "circuitpython"

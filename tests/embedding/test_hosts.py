@@ -41,7 +41,7 @@ def test_the_package(host, host_folder):
     assert float(hosts.run([*COMMANDS[host](), f"{PROGRAM.format(53)}; {certified}"], host_folder)) <= 1e-12
 
 
-@pytest.mark.parametrize("bits, first", [(24, ""), (22, ""), (22, "import circuitpython; ")])
+@pytest.mark.parametrize("bits, first", [(24, ""), (22, ""), (22, "import circuitpython; circuitpython.pretend(); ")])
 def test_a_board(bits, first, host_folder):
     hosts.precompile(host_folder / "purepca.py")
     assert float(hosts.on_board(first + PROGRAM.format(bits), host_folder, bits)) <= 10 ** -DIGITS[bits]
