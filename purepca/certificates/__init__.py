@@ -1,6 +1,8 @@
-"""Proofs that a fit is right: `certify` finds one, and `verify`, which is all that has to be trusted, checks it."""
+"""Proofs that a fit is right: `certify` finds one, and verifier.py, which is all that has to be trusted, checks it."""
 
+from .eigenpairs import GradedPairs, certify_eigenpairs
+from .models import verify
 from .prover import certify
-from .verifier import Certificate, CertificateError, verify
+from .verifier import Certificate, CertificateError
 
-__all__ = ["Certificate", "CertificateError", "certify", "verify"]
+__all__ = ["Certificate", "CertificateError", "GradedPairs", "certify", "certify_eigenpairs", "verify"]

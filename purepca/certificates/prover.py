@@ -1,14 +1,21 @@
-"""`certify`: read a model, find a witness, and let the verifier say what the witness proves."""
+"""`certify`: read a model and its data, find a witness, and let the verifier say what the witness proves."""
 
-import math
-from typing import Any
+from functools import partial
+from itertools import chain
+from math import dist, isclose, nan, sqrt
+from operator import mul
+from typing import Any, Optional
 
-from ..linalg.checks import as_number, as_row, check_choice, check_count
-from ..moments.names import column_names
+from ..linalg.checks import check_count
+from ..model.pca import PCA
+from ..moments.names import arranged, labels_of
 from ..moments.rows import Table
+from . import verifier
+from .models import analysis_of, claims_of, names_of
 from .nulls import null_vectors
-from .verifier import MAX_DIGITS, MAX_TEXT, Certificate, conclude, parse, read
-from .witness import find_spectrum
+from .readings import noting_readings
+from .verifier import DEFAULT_DIGITS, MAX_DIGITS, VERSION, Certificate, Columns
+from .witness import Goal, find_enclosure
 
 _IF_MISSING = {
     "drop": "",
@@ -16,36 +23,32 @@ _IF_MISSING = {
 }
 
 
-def _claims(model: Any) -> dict[str, Any]:
-    if not (hasattr(model, "components_") and hasattr(model, "explained_variance_")):
-        raise ValueError(f"this {type(model).__name__} has no components_ or no explained_variance_; give a fitted PCA")
-    try:
-        blocks = list(Table(model.components_))
-    except (TypeError, ValueError) as error:
-        raise type(error)(f"components_ must be rows of finite numbers: {error}") from None
-    components = [list(map(float, row)) for block in blocks for row in zip(*block.columns)]
-    variances = [float(x) for x in as_row(model.explained_variance_) or ()]
-    if not components or not len(variances) == len(components) <= len(components[0]):
+def _names(X: Any, fitted: Optional[list[str]], width: int) -> Optional[list[str]]:
+    """The names of the model's columns, as the data spells them."""
+    first = X[0] if isinstance(X, (list, tuple)) and X and not hasattr(X, "columns") else X
+    labels = labels_of(first)
+    names, picks = arranged(labels, fitted, width) if labels else (fitted, None)
+    return [str(labels[j]) for j in picks] if labels and picks else names
+
+
+def _refuse_own_matrix(model: Any, block: Columns, ddof: float) -> None:
+    """A square table is the model's covariance if its diagonal, and not its columns' spread, gives the model's."""
+    size = len(block[0])
+    if size != len(block) - 1 or not isinstance(model, PCA):
+        return
+    spreads, matrix = list(map(mul, model.column_deviations_, model.scale_)), [list(map(float, c)) for c in block[1:]]
+    as_matrix = [sqrt(abs(row[j])) for j, row in enumerate(matrix)]
+    as_rows = [dist(row, [mean] * size) / sqrt(abs(size - ddof) or nan) for row, mean in zip(matrix, model.mean_)]
+    if all(map(isclose, spreads, as_matrix)) and not all(map(isclose, spreads, as_rows)):
         raise ValueError(
-            f"the model has {len(components)} components and {len(variances)} variances; it needs one variance for "
-            "each component, and from one component up to as many as there are columns, one in each row of components_"
+            "X is the matrix that this model was fitted to, but certify takes rows of data; use "
+            "certify_eigenpairs(X, model.explained_variance_, model.components_)"
+            + ", with X as correlations"
+            * any(scale != 1 for scale in model.scale_)
         )
-    if 24 * len(components) * len(components[0]) > MAX_TEXT:  # the characters in a float
-        raise ValueError(f"the components would not fit in a certificate of {MAX_TEXT:,} characters; keep fewer")
-    return {"variances": [x if math.isfinite(x) else None for x in variances], "components": components}
 
 
-def _options(model: Any) -> dict[str, Any]:
-    center, scale, ddof = getattr(model, "center", True), getattr(model, "scale", None), getattr(model, "ddof", 1)
-    check_choice("center", center, (True, False))
-    check_choice("scale", scale, (None, "standard", "minmax"))
-    number = as_number(ddof)
-    if not 0 <= number < 2**53:
-        raise ValueError(f"ddof must be a number, 0 or more, not {ddof!r}")
-    return {"center": bool(center), "scale": scale, "ddof": int(number) if number.is_integer() else number}
-
-
-def certify(model: Any, X: Any, digits: int = 15, sample_weight: Any = None) -> Certificate:
+def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any = None) -> Certificate:
     """Prove how right a fitted model is, from the data itself. X is read once.
 
     The model needs `components_` and `explained_variance_`. Its `center`, `scale`, `ddof` and `missing` say which
@@ -54,22 +57,29 @@ def certify(model: Any, X: Any, digits: int = 15, sample_weight: Any = None) -> 
     >>> from types import SimpleNamespace
     >>> model = SimpleNamespace(components_=[[1, 0], [0.6, 0.8]], explained_variance_=[6, 0.6667])
     >>> certificate = certify(model, [[3, 0], [-3, 0], [0, 1], [0, -1]])
-    >>> certificate.correct_digits, round(certificate.angles[1], 2)
-    ([15, 4], 0.6)
+    >>> bool(certificate), certificate.correct_digits, round(certificate.angles[1], 2)
+    (False, [15, 4], 0.6)
     """
-    digits = check_count("digits", 15 if digits is None else digits, MAX_DIGITS)
-    claims, options = _claims(model), _options(model)
-    width, fitted = len(claims["components"][0]), as_row(getattr(model, "feature_names_in_", None))
-    table = Table(X, None, "keep", width, fitted)
-    names = column_names(X) or [str(name) for name in fitted or ()]
-    if table.picks:
-        names = [names[j] for j in table.picks]  # as the data spells them
-    rows = (row for block in table for row in zip(*block.columns))
+    digits = check_count("digits", DEFAULT_DIGITS if digits is None else digits, MAX_DIGITS)
+    claims, options = claims_of(model), analysis_of(model)
+    width = len(claims["components"][0])
+    Table(X)  # for its advice on what is no table at all
+    facts = {"columns": width, "names": _names(X, names_of(model), width)}
     missing = "drop" if getattr(model, "n_dropped_rows_", 0) else getattr(model, "missing", "error")
-    if_missing = _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
-    data = read(rows, sample_weight, names or None, width, options, if_missing)
-    rank, nulls = null_vectors(data.matrix)
-    spectrum = find_spectrum(data, rank, digits, max((x.bit_length() for v in nulls for x in v), default=0))
-    certificate = conclude(data, spectrum, nulls, options, claims, digits)
-    parse(certificate.to_json())  # never hand out one that is past the verifier's limits
+    blocks = verifier.blocks_of(
+        X, sample_weight, facts, _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
+    )
+    blocks = noting_readings(blocks, hasattr(X, "column_blocks"), facts)
+    first = next(blocks)
+    _refuse_own_matrix(model, first, options["ddof"])
+    covariance = verifier.exact_covariance(chain([first], blocks), facts, options)
+
+    size, (rank, zeros) = len(covariance.right), null_vectors(covariance.matrix)
+    floor = verifier.negligible(covariance) if rank + len(zeros) < size else None
+    goal = Goal(size, width, rank, max(digits, DEFAULT_DIGITS), floor)
+    longest = max((x.bit_length() for v in zeros for x in v), default=0)
+    enclosure = find_enclosure(partial(verifier.fixed_point, covariance), goal, longest)
+    given = {"version": VERSION, "data": facts, "options": options, "digits": digits, "model": claims}
+    certificate = verifier.conclude(covariance, enclosure, zeros, given, claims)
+    verifier.parse(certificate.to_json())  # never hand out one that is past the verifier's limits
     return certificate

@@ -1,60 +1,95 @@
-"""The verifier: all the code that a sceptic must trust. It stands alone, and calculates in integers and fractions only.
+"""The verifier: all the code that a sceptic must trust. It stands alone, and does no arithmetic on floats.
 
 A certificate holds a witness V, whose rows are nearly the eigenvectors of the exact covariance K. Then V K Vᵀ is nearly
-diagonal, and how nearly bounds each eigenvalue (Weyl) and each axis (Davis and Kahan). A bad witness can only widen the
-bounds. `verify` derives every claim afresh, and compares. docs/certificates.md has the argument and its constants.
+diagonal, and how nearly bounds each eigenvalue (Weyl, 1912) and each axis (Davis and Kahan, 1970). A bad witness can
+only widen the bounds. Read on in Parlett, The Symmetric Eigenvalue Problem, chapters 10 and 11.
+
+The file goes from the rows to K, from K to the bounds, and from the bounds to a verdict on the model; `verify`, at
+its end, runs the three. docs/certificates.md has the argument and its constants.
 """
 
 import json
 import math
+import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from hashlib import sha256
-from itertools import chain, islice, repeat, zip_longest
-from math import ceil, floor, isfinite, isqrt, nan
+from itertools import accumulate, chain, islice, repeat, zip_longest
+from math import isfinite, isqrt, nan
+from numbers import Integral
 from operator import mul
 from typing import Any, Callable, NamedTuple, Optional
 
-FORMAT, VERSION = "purepca-certificate", 1
+FORMAT, VERSION = "purepca-certificate", 2
 MAX_DIGITS, MAX_BITS, MAX_SIZE, MAX_WORK, MAX_TEXT = 1000, 16_384, 1000, 3 * 10**14, 10**8
+DEFAULT_DIGITS, VERDICT_DIGITS = 15, 10  # how narrow the intervals are, and how right a model must be
+ROUNDING, TINY, HUGE = Fraction(1, 2**51), Fraction(1, 2**1022), Fraction(2**1023)  # 2ε, and the floats' range
+READINGS = ("exact", "float", "mixed", "%r", "%.17g", "%.18e")  # what a column's cells are; see `as_certified`
+BY_COMPONENT, BY_COLUMN = ("variances", "deviations", "ratios"), ("mean", "mean_remainder", "scale")
+CLAIMS = ("variances", "correct_digits", "angles", "groups")
+
 Integers = list[list[int]]
+Columns = list[Sequence[Any]]  # some rows: their weights, and then each column
+Interval = tuple[Fraction, Fraction]
+Shares = dict[range, tuple[int, int]]
+Grades = dict[str, list[int]]
 dot: Callable[[Sequence[int], Sequence[int]], int] = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))
 
 
 class CertificateError(ValueError):
-    """A certificate is malformed, is about other data, or claims what its witness does not prove."""
+    """A certificate is malformed, is about other data or another model, or claims what its witness does not prove."""
 
 
 class Certificate:
-    """What is proved of a model. `document` is the JSON object, which also holds the model and the witness."""
+    """What is proved of a model. It is true if the model is right to 10 digits; `verdict` says so in words."""
 
-    def __init__(self, document: dict[str, Any]) -> None:
+    def __init__(self, document: dict[str, Any], grades: Grades, nulls: list[int]) -> None:
         self.document, self.digits, data = document, document["digits"], document["data"]
         self.variances = [(Fraction(low), Fraction(high)) for low, high in document["variances"]]
         self.angles = [float(sine) for sine in document["angles"]]
         self.correct_digits: list[int] = list(document["correct_digits"])
         self.groups = [range(first, last + 1) for first, last in document["groups"]]
         self.names, self.rows, self.weighted, self.dropped = (data[k] for k in ("names", "rows", "weighted", "dropped"))
+        self.grades, self.nulls, self.right_digits = grades, nulls, min(map(min, grades.values()))
+
+    def verdict(self, digits: int = VERDICT_DIGITS) -> str:
+        if self.right_digits >= digits:
+            parts = ", ".join(self.grades)
+            return f"Proved in exact arithmetic: the model is right to {self.right_digits} digits ({parts})."
+        if self.right_digits >= max(self.digits, DEFAULT_DIGITS):
+            return f"The model is not proved right to {digits} digits: the certificate goes to {self.right_digits}."
+        faults = []
+        for part, grades in self.grades.items():
+            wrong = [f"{'column ' if part in BY_COLUMN else 'PC'}{i + 1}" for i, n in enumerate(grades) if n < digits]
+            faults += [f"{min(grades)} in the {part} ({', '.join(wrong[:5])}{', ...' * (len(wrong) > 5)})"] * any(wrong)
+        return f"The model is NOT right to {digits} digits: it has only {', '.join(faults)}."
 
     def to_json(self) -> str:
         return "{\n" + ",\n".join(f' "{key}": {json.dumps(value)}' for key, value in self.document.items()) + "\n}\n"
 
+    def __bool__(self) -> bool:
+        return self.right_digits >= VERDICT_DIGITS
+
     def __repr__(self) -> str:
-        return f"<Certificate: correct digits {self.correct_digits}, sines at most {max(self.angles)}>"
+        return f"<Certificate: {self.verdict()}>"
 
 
-class Data(NamedTuple):
+class ExactCovariance(NamedTuple):
     """The covariance / unit or, for a wide table, its factor Φᵀ, exactly: matrix[j][i] * √(left[j] * right[i])."""
 
-    facts: dict[str, Any]
     matrix: Integers
     left: list[Fraction]
     right: list[Fraction]
-    unit: Fraction  # the largest variance of a column
+    unit: Fraction  # the largest variance of a scaled column
+    origins: list[Fraction]  # of each column, as are the rest
+    scales: list[Fraction]  # squared
+    variances: list[Fraction]  # before scaling
+    noise: list[Fraction]  # the variance that rounding to floats can have caused, before scaling
 
 
-class Spectrum(NamedTuple):
+class Enclosure(NamedTuple):
     """Each eigenvalue is within `error` of its entry in `values`. All numbers count in units of 2 ** -bits."""
 
     bits: int
@@ -64,10 +99,27 @@ class Spectrum(NamedTuple):
     error: int
     groups: list[range]  # the runs of values that the error does not tell apart
 
+    def ends(self, group: range) -> tuple[int, int]:
+        return self.values[group[-1]] - self.error, self.values[group[0]] + self.error
+
+
+class Match(NamedTuple):
+    """One of the model's components, and the true one that it is held against."""
+
+    shares: Shares
+    variance: Interval
+    span: list[range]  # the groups whose axes span all that it may point along
+    is_null: bool
+
 
 def require(condition: object, message: str) -> None:
     if not condition:
         raise CertificateError(message)
+
+
+def check_size(size: int, width: int, bits: int) -> None:
+    fits = size <= MAX_SIZE and bits <= MAX_BITS and size * size * width * (bits + 256) ** 2 <= MAX_WORK
+    require(fits, f"{size} vectors for {width} columns at {bits} bits is too large; use fewer columns or digits")
 
 
 def length(vector: Sequence[int]) -> int:
@@ -87,113 +139,182 @@ def products(a: Integers, b: Integers, shift: int) -> Integers:
 
 
 def integers(numbers: Sequence[Any]) -> tuple[list[int], int]:
-    """Floats or fractions, exactly, as numerators over one denominator."""
+    """Any numbers, exactly, as numerators over one denominator."""
     ratios = [x.as_integer_ratio() for x in numbers]
     common = math.lcm(*{q for _, q in ratios})
     return [p * (common // q) for p, q in ratios], common
 
 
-def decimal(x: Fraction, figures: int, rounding: Any) -> str:
-    """x ≥ 0 as text, rounded by `floor` or `ceil` to so many significant figures."""
-    exponent = (x.numerator.bit_length() - x.denominator.bit_length()) * 30103 // 100000 - figures
-    exponent += len(str(floor(x / Fraction(10) ** exponent))) - figures  # log₁₀ 2 gave it only roughly
-    text = str(rounding(x / Fraction(10) ** exponent))
-    return f"{text[0]}.{text[1:]}e{exponent + len(text) - 1}" if x else "0"
+def written(x: Fraction, figures: int, rounding: str) -> str:
+    quotient = Context(figures, rounding, -(10**6), 10**6, traps=[]).divide(x.numerator, x.denominator)
+    return f"{quotient:.{figures - 1}e}".replace("+", "") if x else "0"
 
 
-def check_size(size: int, width: int, bits: int) -> None:
-    fits = size <= MAX_SIZE and bits <= MAX_BITS and size * size * width * (bits + 256) ** 2 <= MAX_WORK
-    require(fits, f"{size} vectors for {width} columns at {bits} bits is too large; use fewer columns or digits")
+def digits_in(error: Any, size: Any, most: int) -> int:
+    """The largest n from 1 to `most` for which |error| ≤ size / 10 ** n, or 0."""
+    return min(Decimal(size // abs(error)).adjusted(), most) if error else most
 
 
-def _rows(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Iterator[list[float]]:
-    """The rows that count, each with its weight in front. The rows are tallied and hashed into `facts`."""
+def digits_of(claimed: Any, interval: Iterable[Fraction], most: int) -> int:
+    """The digits in which a number is right, wherever in the interval the truth is. Proofs: digits_throughout."""
+    return 0 if claimed is None else min(digits_in(Fraction(claimed) - end, abs(end), most) for end in interval)
+
+
+# From the rows to the exact covariance
+
+
+def number(cell: Any) -> Any:
+    """A cell as an int, Fraction or Decimal if it is exact, and otherwise as a float. A hole is NaN."""
+    if cell is None or type(cell).__name__ == "NAType":
+        return nan
+    if isinstance(cell, (str, Decimal, Fraction)) and float(cell):  # one that underflows counts as 0
+        return Decimal(cell) if isinstance(cell, str) else cell
+    return int(cell) if isinstance(cell, Integral) else float(cell)
+
+
+def _picks(labels: list[Any], names: Optional[list[str]]) -> Optional[list[int]]:
+    """Where the named columns are. None means in order, as for labels that only count from 0."""
+    given = list(map(str, labels))
+    if not names or given == names or (labels == list(range(len(labels))) and set(given).isdisjoint(names)):
+        return None
+    for name in names:
+        require(given.count(name) == 1, f"the data must have exactly one column called {name!r}")
+    return list(map(given.index, names))
+
+
+def rows_of(X: Any) -> Iterable[Any]:
+    """A file's decimals and a frame's integers must not become floats on the way."""
+    if hasattr(X, "column_blocks"):
+        for columns, texts in X.column_blocks():
+            yield from zip(*([t if x == x else nan for x, t in zip(*pair)] for pair in zip(columns, texts)))
+    elif hasattr(X, "itertuples"):
+        yield from X.itertuples(index=False, name=None)
+    else:
+        yield from X.to_numpy() if hasattr(X, "to_numpy") else X
+
+
+def _counted_rows(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Iterator[list[Any]]:
+    """The rows that count, each with its weight in front. All rows are tallied and hashed into `facts`."""
     names, width, end = facts["names"], facts["columns"], object()
-    given, picks = list(getattr(X, "columns", ())), None
-    given = names if given == list(range(len(given))) else list(map(str, given))  # 0, 1, 2, ... are not names
-    if names and given != names:
-        for name in names:
-            require(given.count(name) == 1, f"the data must have exactly one column called {name!r}")
-        picks = [given.index(name) for name in names]
+    picks = None if getattr(X, "columns", None) is None else _picks(list(X.columns), names)
     digest, pack = sha256(json.dumps(names).encode()), struct.Struct(f"<{width + 1}d").pack
-    rows: Any = X.to_numpy() if hasattr(X, "to_numpy") else X
+    rows = rows_of(X)
     pairs: Any = zip(rows, repeat(1)) if weights is None else zip_longest(rows, weights, fillvalue=end)
     for i, (row, weight) in enumerate(pairs):
         require(row is not end and weight is not end, "sample_weight must have one weight for each row")
+        picks = _picks(list(row.keys()), names) if hasattr(row, "keys") else picks
         try:
-            cells = [weight, *([row[j] for j in picks] if picks else row)]
-            cells = [nan if x is None or type(x).__name__ == "NAType" else float(x) for x in cells]
-        except (TypeError, ValueError, OverflowError) as error:
+            row = row.tolist() if hasattr(row, "tolist") else list(row)
+            cells = [float(weight), *([row[j] for j in picks] if picks else row)]
+            cells = cells if set(map(type, cells)) <= {float, int} else list(map(number, cells))
+            floats = list(map(float, cells))
+        except (TypeError, ValueError, ArithmeticError, IndexError) as error:
             raise CertificateError(f"row {i} and its weight must be numbers: {error}") from None
         if len(cells) != width + 1 or not (isfinite(cells[0]) and cells[0] >= 0):
             raise CertificateError(f"row {i} must have {width} columns, and a finite weight of 0 or more")
-        if not all(map(isfinite, cells)):
-            require(all(isfinite(x) or x != x for x in cells), f"row {i} has an infinite value; correct it")
+        if not all(map(isfinite, floats)):
+            for j, x in enumerate(floats[1:]):
+                require(isfinite(x) or x != x, f"row {i}, column {j} is infinite; correct it")
             require(not if_missing, f"row {i} has a missing value; {if_missing}")
-            cells = [x if x == x else nan for x in cells]  # one bit pattern for all NaNs
+            floats = [x if x == x else nan for x in floats]  # one bit pattern for all NaNs
             facts["dropped"] += 1
         elif cells[0]:
             yield cells
-        digest.update(pack(*cells))
+        digest.update(pack(*floats))
         facts["rows"] += 1
     facts["sha256"] = digest.hexdigest()
 
 
-def read(X: Any, weights: Any, names: Optional[list[str]], d: int, options: dict[str, Any], if_missing: str) -> Data:
-    """One pass over the data. A row with a hole is refused with the advice `if_missing`, or dropped if that is empty.
-
-    Proofs: scatter_about_origin.
-    """
-    facts = {"rows": 0, "columns": d, "names": names, "weighted": weights is not None, "dropped": 0}
-    rows = _rows(X, weights, facts, if_missing)
-    block = list(islice(rows, min(d, MAX_SIZE + 1)))
+def blocks_of(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Iterator[Columns]:
+    """One pass, which fills in `facts`. A row with a hole is refused with the advice `if_missing`, or else dropped."""
+    facts.update(rows=0, weighted=weights is not None, dropped=0)
+    rows = _counted_rows(X, weights, facts, if_missing)
+    block = list(islice(rows, min(facts["columns"], MAX_SIZE + 1)))  # enough to tell a wide table from a tall one
     require(block, "the data has no complete row with a weight above 0")
-    check_size(len(block), d, 0)
-    is_wide, total, sums, low, high = len(block) < d, Fraction(0), [Fraction(0)] * d, block[0][1:], block[0][1:]
-    moments = [{k: Fraction(0) for k in range(j if is_wide else 0, j + 1)} for j in range(d)]  # Σ w x_j x_k
+    check_size(len(block), facts["columns"], 0)
     while block:
-        cells = list(zip(*block))
-        low, high = list(map(min, low, map(min, cells[1:]))), list(map(max, high, map(max, cells[1:])))
-        (w, per), *columns = map(integers, cells)
+        yield list(zip(*block))
+        block = list(islice(rows, 1000))
+
+
+def is_whole(x: float) -> bool:
+    return x.is_integer() and abs(x) < 2**53
+
+
+def as_certified(column: Sequence[Any], reading: str) -> Sequence[Any]:
+    """The certified numbers, even if a file's decimals now come as floats, or floats as a file's decimals."""
+    if reading in ("float", "mixed"):
+        return list(map(float, column)) if reading == "float" else column
+    style = "%r" if reading == "exact" else reading
+    return [Decimal(style % x) if type(x) is float and not is_whole(x) else x for x in column]
+
+
+def exact_covariance(blocks: Iterator[Columns], facts: dict[str, Any], options: dict[str, Any]) -> ExactCovariance:
+    """Proofs: scatter_about_origin."""
+    first, d, center, scale = next(blocks), facts["columns"], options["center"], options["scale"]
+    is_wide, total, sums = len(first[0]) < d, Fraction(0), [Fraction(0)] * d
+    low, high = ([Fraction(column[0]) for column in first[1:]] for _ in range(2))
+    moments = [{k: Fraction(0) for k in range(j if is_wide else 0, j + 1)} for j in range(d)]  # Σ w x_j x_k
+    for block in chain([first], blocks):
+        (w, per), *columns = map(integers, block)
         total += Fraction(sum(w), per)
         for j, (x, q) in enumerate(columns):
+            if scale == "minmax":
+                low[j], high[j] = min(low[j], Fraction(min(x), q)), max(high[j], Fraction(max(x), q))
             wx = list(map(mul, w, x))
             sums[j] += Fraction(sum(wx), per * q)
             for k in moments[j]:
                 moments[j][k] += Fraction(dot(wx, columns[k][0]), per * q * columns[k][1])
-        block = list(islice(rows, 1000))
-    divisor, scale = total - Fraction(options["ddof"]), options["scale"]
+    divisor, squares = total - Fraction(options["ddof"]), [row[j] for j, row in enumerate(moments)]
     require(divisor > 0, f"the rows must count for more than ddof={options['ddof']}; add rows or lower ddof")
-    o = [s / total if options["center"] else Fraction(a if scale == "minmax" else 0) for s, a in zip(sums, low)]
+
+    # In version 1, which has no readings, every column is rounded and only an exactly constant one is constant.
+    noise = [ROUNDING**2 * t * (r != "exact") for t, r in zip(squares, facts.get("readings", repeat("float")))]
+    varies = [1] * d
+    if "readings" in facts:
+        facts["sums"] = sha256(json.dumps([hex(n) for x in squares for n in x.as_integer_ratio()]).encode()).hexdigest()
+        if center or scale == "minmax":
+            varies = [int(t - s * s / total > most) for t, s, most in zip(squares, sums, noise)]
+
+    o = [s / total if center else a if scale == "minmax" else Fraction(0) for s, a in zip(sums, low)]
     rest = [s - total * origin for s, origin in zip(sums, o)]
-    # Σ w (x_j - o_j)(x_k - o_k), about the origin o; for a wide table only the diagonal
-    scatter = [{k: t - o[j] * sums[k] - o[k] * rest[j] for k, t in row.items()} for j, row in enumerate(moments)]
-    squares = [row[j] / divisor for j, row in enumerate(scatter)]
-    spans = [(Fraction(b) - Fraction(a)) ** 2 for a, b in zip(low, high)]
-    scales = [s or 1 for s in (squares if scale == "standard" else spans)] if scale else [1] * d  # each one squared
-    unit = max(square / s for square, s in zip(squares, scales))
+
+    def scatter(j: int, k: int) -> Fraction:
+        """Σ w (x_j - o_j)(x_k - o_k) about the origin o, for k ≤ j."""
+        return moments[j][k] - o[j] * sums[k] - o[k] * rest[j] if varies[j] and varies[k] else Fraction(0)
+
+    variances = [scatter(j, j) / divisor for j in range(d)]
+    spreads = variances if scale == "standard" else [(b - a) ** 2 for a, b in zip(low, high)]
+    scales = [s if scale and variance else Fraction(1) for s, variance in zip(spreads, variances)]
+    unit = max(variance / s for variance, s in zip(variances, scales))
     require(unit, "all rows are alike, so there is no variance to certify")
     right = factors = [1 / (divisor * unit * s) for s in scales]
     if is_wide:  # the one block is the whole table
         ends = [origin.as_integer_ratio() for origin in o]
-        exact = [([cell * b - a * q for cell in x], q * b) for (x, q), (a, b) in zip(columns, ends)]
+        exact = [([(cell * b - a * q) * v for cell in x], q * b) for (x, q), (a, b), v in zip(columns, ends, varies)]
         right = [Fraction(weight, per) for weight in w]
     else:
-        exact = [integers([scatter[max(j, k)][min(j, k)] for k in range(d)]) for j in range(d)]
-    return Data(facts, [row for row, _ in exact], [f / q**2 for f, (_, q) in zip(factors, exact)], right, unit)
+        lower = [[scatter(j, k) for k in range(j + 1)] for j in range(d)]
+        exact = [integers([lower[max(j, k)][min(j, k)] for k in range(d)]) for j in range(d)]
+    left = [factor / q**2 for factor, (_, q) in zip(factors, exact)]
+    noise = [t * d / (len(right) * divisor) for t in noise]
+    return ExactCovariance([row for row, _ in exact], left, right, unit, o, scales, variances, noise)
 
 
-def rounded(data: Data, bits: int) -> tuple[Integers, Optional[Integers]]:
+def fixed_point(covariance: ExactCovariance, bits: int) -> tuple[Integers, Optional[Integers]]:
     """K in units of 2 ** -bits, with an error of norm at most 3 d²; and for a wide table Φ, where K = Φ Φᵀ.
 
     Proofs: gram_eigenpairs, gram_rounding.
     """
-    left = [(f.numerator << 2 * bits, f.denominator) for f in data.left]
+    left = [(f.numerator << 2 * bits, f.denominator) for f in covariance.left]
     rows = [
         [times_root(x, p * a, q * b) for x, (p, q) in zip(column, left)]
-        for column, (a, b) in zip(zip(*data.matrix), map(Fraction.as_integer_ratio, data.right))
+        for column, (a, b) in zip(zip(*covariance.matrix), map(Fraction.as_integer_ratio, covariance.right))
     ]
     return (products(rows, rows, bits), rows) if len(rows) < len(left) else (rows, None)
+
+
+# From the covariance and the witness to bounds
 
 
 def congruent(matrix: Integers, vectors: Integers, bits: int) -> Integers:
@@ -207,70 +328,188 @@ def distance(matrix: Integers, diagonal: Sequence[int]) -> int:
     return length(apart) + len(matrix)
 
 
-def enclose(matrix: Integers, factor: Optional[Integers], vectors: Integers, bits: int) -> Spectrum:
-    """Proofs: nearest_orthogonal, congruence_error, weyl_bound."""
+def enclose(matrix: Integers, factor: Optional[Integers], vectors: Integers, bits: int, signed: bool) -> Enclosure:
+    """With `signed`, the eigenvalues may be negative. Proofs: nearest_orthogonal, congruence_error, weyl_bound."""
     size, d = len(matrix), len(factor[0] if factor else matrix)
     skew = distance(products(vectors, vectors, bits), [1 << bits] * size)
     require(skew <= 1 << bits, "the witness's vectors are not orthonormal")
     turned = congruent(matrix, vectors, bits)
-    values = sorted((max(row[i], 0) for i, row in enumerate(turned)), reverse=True) + [0] * (d - size)
+    diagonal = [row[i] if signed else max(row[i], 0) for i, row in enumerate(turned)]
+    values = sorted(diagonal, reverse=True) + [0] * (d - size)
     error = distance(turned, values) + 6 * d * d + 3 * d * skew  # off the diagonal, rounding K, V not orthogonal
     cuts = [0] + [i for i in range(1, d) if values[i - 1] - values[i] > 2 * error] + [d]
-    return Spectrum(bits, vectors, factor, values, error, list(map(range, cuts, cuts[1:])))
+    return Enclosure(bits, vectors, factor, values, error, list(map(range, cuts, cuts[1:])))
 
 
-def sine(spectrum: Spectrum, component: Sequence[float], own: range) -> Fraction:
-    """A bound on the sine of the angle from a component to the span of a group's true axes.
+def shares(enclosure: Enclosure, component: Sequence[Any]) -> Shares:
+    """For each group, bounds on the squared cosine from a component to its true axes, in units of 4 ** -bits.
 
-    Proofs: davis_kahan, projection_drift, wide_share, sine_from_shares.
+    Proofs: davis_kahan, projection_drift, wide_share.
     """
-    bits, vectors, factor, values, error, groups = spectrum
-    c, d = integers(component)[0], len(values)
+    bits, vectors, factor, values, error, groups = enclosure
+    c, d, one = integers(component)[0], len(values), 1 << 2 * bits
     if not any(c):
-        return Fraction(1)
+        return dict.fromkeys(groups, (0, one))
     g, square = ([dot(row, c) for row in factor], dot(c, c) << 2 * bits) if factor else (c, dot(c, c))
-
-    def share(group: range, side: int) -> int:
-        """The squared cosine to a group that is not the last, in units of 4 ** -bits: too large (1) or small (-1)."""
+    bounds = {}
+    for group in groups[:-1]:
         gap = min(values[i - 1] - values[i] for i in (group.start, group.stop) if i)
         drift = error + (2 * d * error << bits) // gap + 2  # V's error, the true axes' turn, and rounding
-        along = length([times_root(dot(vectors[i], g), 1, square) for i in group]) + side * drift
-        value = values[group[-1 if side > 0 else 0]] - side * error if factor else 1 << bits
-        return (max(along, 0) ** 2 << bits) // value + (side > 0)
-
-    outside = sum(share(group, 1) for group in groups[:-1]) if own == groups[-1] else 4**bits - share(own, -1)
-    bound = Fraction(isqrt(outside) + 1, 1 << bits)
-    return min(bound + bound / 10**9 + Fraction(1, 10**30), Fraction(1))  # so that the nearest float is a bound too
+        along = length([times_root(dot(vectors[i], g), 1, square) for i in group])
+        low, high = enclosure.ends(group) if factor else (1 << bits, 1 << bits)
+        bounds[group] = (max(along - drift, 0) ** 2 << bits) // high, ((along + drift) ** 2 << bits) // low + 1
+    least, most = (sum(pair[side] for pair in bounds.values()) for side in (0, 1))
+    return {**bounds, groups[-1]: (one - most, one - least)}  # the last variance may be 0, so it takes what is left
 
 
-def conclude(data: Data, spectrum: Spectrum, nulls: Integers, options: Any, model: Any, digits: int) -> Certificate:
-    """Proofs: null_vectors, digits_throughout."""
-    bits, vectors, _, values, error, groups = spectrum
-    places = {max((i for i, x in enumerate(v) if x), default=-1) for v in nulls} - {-1}
-    require(len(places) == len(nulls), "the witness's null vectors are not independent")
-    require(not any(dot(row, v) for v in nulls for row in data.matrix), "the witness has a false null vector")
-    least = 0
+def sine(bounds: Shares, span: list[range], bits: int, depth: int = 30) -> str:
+    """A bound on the sine of the angle to the span of some groups' true axes. Proofs: sine_from_shares."""
+    bound = Fraction(isqrt((1 << 2 * bits) - sum(bounds[group][0] for group in span)) + 1, 1 << bits)
+    bound += bound / 10**9 + Fraction(1, 10**depth)  # so that the nearest float is a bound too
+    return written(min(bound, Fraction(1)), 4, ROUND_CEILING)
+
+
+def intervals(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers, digits: int) -> list[Interval]:
+    """Around each true variance, largest first. `zeros` are exact null vectors. Proofs: null_vectors."""
+    bits, vectors, _, values, error, groups = enclosure
+    last_places = {max((i for i, x in enumerate(v) if x), default=-1) for v in zeros} - {-1}
+    require(len(last_places) == len(zeros), "the witness's null vectors are not independent")
+    require(not any(dot(row, v) for v in zeros for row in covariance.matrix), "the witness has a false null vector")
+    found, unit, least = [], covariance.unit / 2**bits, 0
     for group in groups:  # each must be narrow; one that reaches 0 is measured against the one before it
-        low, high = values[group[-1]] - error, values[group[0]] + error
+        low, high = enclosure.ends(group)
         least = low if low > 0 else least
         require((high - low) * 10 ** (digits + 1) <= least, f"the witness does not prove {digits} digits for this data")
-    own = [group for group in groups for _ in group][: len(model["components"])]
-    intervals, correct = [], []
-    for i, claimed in enumerate(model["variances"]):
-        low = values[i] - error if values[own[i][-1]] > error else 0
-        ends = (low, values[i] + error) if i < len(vectors) - len(nulls) else (0, 0)
-        a, b = (data.unit * end / 2**bits for end in ends)
-        intervals.append([decimal(a, digits + 3, floor), decimal(b, digits + 3, ceil)])
-        misses = [] if claimed is None else [(abs(Fraction(claimed) - x), x) for x in map(Fraction, intervals[-1])]
-        right = (n for n in range(digits, 0, -1) if misses and all(miss * 10**n <= x for miss, x in misses))
-        correct.append(next(right, 0))
-    angles = [decimal(sine(spectrum, c, group), 4, ceil) for c, group in zip(model["components"], own)]
-    witness = {key: [list(map(hex, v)) for v in rows] for key, rows in (("vectors", vectors), ("nulls", nulls))}
-    return Certificate(
-        {"format": FORMAT, "version": VERSION, "data": data.facts, "options": options, "n_components": len(own)}
-        | {"digits": digits, "variances": intervals, "correct_digits": correct, "angles": angles}
-        | {"groups": [[group[0], group[-1]] for group in own], "model": model, "witness": {"bits": bits, **witness}}
+        found += [(unit * (values[i] - error) * (low > 0), unit * (values[i] + error)) for i in group[: len(vectors)]]
+    rank = len(vectors) - len(zeros)
+    return found[:rank] + [(Fraction(0), Fraction(0))] * (len(values) - rank)
+
+
+def negligible(covariance: ExactCovariance) -> Fraction:
+    """A variance / unit up to this is null along any axis. The second term is for zeros with no short null vector."""
+    columns = zip(covariance.noise, covariance.variances, covariance.scales)
+    return (
+        min(max(noise, variance / 2**200) / scale for noise, variance, scale in columns if variance) / covariance.unit
     )
+
+
+def null_groups(covariance: ExactCovariance, enclosure: Enclosure, rank: int) -> list[range]:
+    """The groups whose variances are 0, or no more than rounding the cells can have put along their axes."""
+    bits, vectors, factor, values, error, groups = enclosure
+    columns = zip(covariance.noise, covariance.variances, covariance.scales)
+    noise = [n * 2**bits // (scale * covariance.unit) if variance else 0 for n, variance, scale in columns]
+    noise = [n + (n >> 20) for n in noise]  # a fit tests its own axis, which is only nearly the true one
+    loudest = max(noise)
+
+    def is_noise(i: int) -> bool:
+        axis = [dot(vectors[i], column) for column in zip(*factor)] if factor else vectors[i]
+        return (values[i] + error) * dot(axis, axis) <= dot(noise, [x * x for x in axis])
+
+    def is_null(group: range) -> bool:
+        low, high = enclosure.ends(group)
+        if low > 0:
+            return high <= loudest and all(map(is_noise, group))
+        return group.start >= rank or high <= negligible(covariance) * 2**bits
+
+    return list(filter(is_null, groups))
+
+
+# From the bounds to a verdict on the model
+
+
+def axis_digits(enclosure: Enclosure, match: Match, most: int) -> int:
+    """An axis's lean towards another true axis counts times the relative gap between their variances.
+
+    So near a tie it may lean as far as an error in the variances could turn it. Null axes may mix freely.
+    """
+    bottom, top, total = enclosure.ends(match.span[-1])[0], enclosure.ends(match.span[0])[1], 1
+    for group, (_, share) in match.shares.items():
+        low, high = enclosure.ends(group)
+        low, high = max(min(low, bottom), 0), max(high, top)
+        total += 0 if match.is_null and group in match.span else share * (high - low) ** 2 // high**2 + 1
+    return digits_in(total, 1 << 2 * enclosure.bits, 2 * most) // 2
+
+
+def variance_digits(model: dict[str, Any], key: str, i: int, match: Match, most: int, per: Any = (1, 1)) -> int:
+    """The digits in one way of stating variance i: itself, its root, or its ratio to the interval `per`."""
+    claimed, low, high = model[key][i], match.variance[0] / per[1], match.variance[1] / per[0]
+    if claimed == 0 and match.is_null:
+        return most
+    if key == "deviations":
+        claimed = claimed and Fraction(claimed) * abs(Fraction(claimed))
+    elif "deviations" in model and low:  # they keep the digits that a square loses beyond the floats' range
+        claimed, low, high = (min(max(x, TINY), HUGE) for x in (HUGE if claimed is None else claimed, low, high))
+    return digits_of(claimed, (low, high), most)
+
+
+def mean_digits(parts: Sequence[Any], origin: Fraction, variance: Fraction, most: int) -> int:
+    """A mean's error counts beside its column's spread, but for what rounding it, and then its remainder, must cost."""
+    if None in parts:
+        return 0
+    sums = enumerate(accumulate(map(Fraction, parts)), 1)
+    miss = max(Fraction(0), *(abs(mean - origin) - ROUNDING**n * abs(origin) for n, mean in sums))
+    return digits_in(miss**2, variance or origin**2, 2 * most) // 2
+
+
+def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, matches: list[Match], most: int) -> Grades:
+    """For each part that the model states, the digits that are right in each component or column."""
+    ways, exact = model.keys() & {"variances", "deviations"}, list(map(integers, model["components"]))
+    angles = ([digits_in(dot(c, b), q * p, most) for b, p in exact[:i]] for i, (c, q) in enumerate(exact))
+    grades = {
+        "variance": [min(variance_digits(model, key, i, m, most) for key in ways) for i, m in enumerate(matches)],
+        "axis": [axis_digits(enclosure, match, most) for match in matches],
+        "length": [digits_in(dot(c, c) - q * q, q * q, most) for c, q in exact],
+        "orthogonality": [min(each, default=most) for each in angles],
+    }
+    if "ratios" in model:
+        ends = ([x + side * enclosure.error for x in enclosure.values] for side in (-1, 1))
+        trace = [covariance.unit * sum(each) / 2**enclosure.bits for each in ends]
+        grades["ratio"] = [variance_digits(model, "ratios", i, m, most, trace) for i, m in enumerate(matches)]
+    if "mean" in model:
+        parts = zip(*(model[key] for key in ("mean", "mean_remainder") if key in model))
+        grades["mean"] = list(map(mean_digits, parts, covariance.origins, covariance.variances, repeat(most)))
+    if "scale" in model:
+        squares = (Fraction(x or 0) * abs(Fraction(x or 0)) for x in model["scale"])
+        grades["scale"] = [digits_in(x - scale, scale, most) for x, scale in zip(squares, covariance.scales)]
+    return grades
+
+
+def conclude(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers, given: Any, model: Any) -> Certificate:
+    """What the witness proves of the model. `given` holds the document's version, data, options, digits and model."""
+    digits, truths = given["digits"], intervals(covariance, enclosure, zeros, given["digits"])
+    leanings = [shares(enclosure, component) for component in model["components"]]
+
+    def matched(may_be_null: list[range]) -> list[Match]:
+        """As in a fit, the null components come last, in one group. But a model may also state one, in its place."""
+        nulls: list[range] = []
+        places: list[tuple[int, list[range]]] = []
+        for group in enclosure.groups:
+            claimed = next(iter(model["variances"][len(places) :]), None)
+            if group in may_be_null and not (claimed and digits_of(claimed, truths[group.start], 6) == 6):
+                nulls.append(group)
+            else:
+                places += [(i, [group]) for i in group]
+        places += [(i, nulls) for group in nulls for i in group]
+        return [Match(bounds, truths[i], span, span is nulls) for bounds, (i, span) in zip(leanings, places)]
+
+    matches = matched(null_groups(covariance, enclosure, len(enclosure.vectors) - len(zeros)))
+    grades = grade(covariance, enclosure, model, matches, max(digits, DEFAULT_DIGITS))
+    stated = matches if given["version"] > 1 else matched([])  # the fields of version 1 know no null components
+    document: dict[str, Any] = {"format": FORMAT} | {key: given[key] for key in ("version", "data", "options")}
+    document |= {"n_components": len(matches), "digits": digits} | {key: [] for key in CLAIMS}
+    for (bounds, (low, high), span, is_null), claimed in zip(stated, model["variances"]):
+        ends = [written(low, digits + 3, ROUND_FLOOR), written(high, digits + 3, ROUND_CEILING)]
+        correct = digits if is_null and claimed == 0 else digits_of(claimed, map(Fraction, ends), digits)
+        first = [match.span for match in stated].index(span)
+        group = [first, first + sum(map(len, span)) - 1]
+        for key, claim in zip(CLAIMS, (ends, correct, sine(bounds, span, enclosure.bits), group)):
+            document[key].append(claim)
+    vectors, exact = ([list(map(hex, v)) for v in rows] for rows in (enclosure.vectors, zeros))
+    document |= {"model": given["model"], "witness": {"bits": enclosure.bits, "vectors": vectors, "nulls": exact}}
+    return Certificate(document, grades, [i for i, match in enumerate(matches) if match.is_null])
+
+
+# Reading a certificate
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -282,6 +521,17 @@ def _is_list(items: Any, size: int, *types: type) -> bool:
     return type(items) is list and len(items) == size and set(map(type, items)) <= set(types)
 
 
+def check_model(model: dict[str, Any], k: int, d: int) -> None:
+    require(set(model) <= {*BY_COMPONENT, *BY_COLUMN, "components"}, "its model has an unknown field")
+    require(_is_list(model["components"], k, list), f"its model does not have {k} components")
+    require(all(_is_list(c, d, int, float) for c in model["components"]), f"a component is not {d} numbers")
+    require(all(map(isfinite, chain(*model["components"]))), "a component is not finite")
+    for key in {"variances", *model} - {"components"}:
+        size = d if key in BY_COLUMN else k
+        fits = _is_list(model[key], size, int, float, type(None)) and all(map(isfinite, filter(None, model[key])))
+        require(fits, f"the model's {key} must be {size} numbers")
+
+
 def parse(text: str) -> dict[str, Any]:
     """The JSON object, with the form and size of all that `verify` calculates from checked. It proves nothing."""
     try:
@@ -290,7 +540,7 @@ def parse(text: str) -> dict[str, Any]:
         whole = lambda s: int(s) if len(s) < 25 else nan  # noqa: E731 - no field takes a NaN
         document: dict[str, Any] = json.loads(text, object_pairs_hook=_object, parse_int=whole)
         require(document["format"] == FORMAT, f"its format is not {FORMAT!r}")
-        require(document["version"] == VERSION, f"its version is not {VERSION}; a newer purepca may read it")
+        require(document["version"] in (1, VERSION), f"its version is not 1 or {VERSION}; a newer purepca may read it")
         data, options, model, witness = (document[key] for key in ("data", "options", "model", "witness"))
         counts = d, k, digits, bits = data["columns"], document["n_components"], document["digits"], witness["bits"]
         size, vectors = len(witness["vectors"]), witness["vectors"] + witness["nulls"]
@@ -298,14 +548,13 @@ def parse(text: str) -> dict[str, Any]:
         require(digits <= MAX_DIGITS and k <= d and len(witness["nulls"]) < size <= d, "a count is too large")
         check_size(size, max(d, k * d // size), bits)
         require(data["names"] is None or _is_list(data["names"], d, str), "it needs one name for each column, or none")
-        typed = type(options["center"]) is bool and type(options["ddof"]) in (int, float) and options["ddof"] >= 0
-        require(typed and len(options) == 3, "its options are not center, scale and ddof")
+        if document["version"] > 1:
+            known = _is_list(data["readings"], d, str) and set(data["readings"]) <= set(READINGS)
+            require(known, f"it needs one of {READINGS} for each column")
+        typed = type(options["center"]) is bool and type(options["ddof"]) in (int, float)
+        require(typed and 0 <= options["ddof"] < 2**53 and len(options) == 3, "its options are not center, scale, ddof")
         require(options["scale"] in (None, "standard", "minmax"), "its scale is not null, standard or minmax")
-        fits = _is_list(model["variances"], k, int, float, type(None)) and _is_list(model["components"], k, list)
-        require(fits and len(model) == 2, f"its model does not have {k} variances and components")
-        require(all(_is_list(c, d, int, float) for c in model["components"]), f"a component is not {d} numbers")
-        numbers = chain([options["ddof"]], filter(None, model["variances"]), *model["components"])
-        require(all(map(isfinite, numbers)), "a number is not finite")
+        check_model(model, k, d)
         short = (_is_list(v, size, str) and max(map(len, v)) <= bits // 4 + 5 for v in vectors)
         require(all(short), f"a witness vector is not {size} integers of {bits} bits")
         for key in ("vectors", "nulls"):
@@ -318,20 +567,36 @@ def parse(text: str) -> dict[str, Any]:
         raise CertificateError(f"this is not a valid certificate: {reason}") from None
 
 
-def verify(text: str, X: Any, sample_weight: Any = None) -> Certificate:
-    """Check a certificate against the data, and return what is proved. Raises CertificateError unless it all holds."""
+def _read_certified(X: Any, weights: Any, claimed: dict[str, Any]) -> ExactCovariance:
+    stated, weighted = claimed["data"], weights is not None
+    require(stated.get("weighted") is weighted, f"the certificate is for rows with{'out' * weighted} weights")
+    facts = {key: stated[key] for key in ("columns", "names") + ("readings",) * (claimed["version"] > 1)}
+    readings = ["float", *facts.get("readings", ["float"] * facts["columns"])]
+    blocks = blocks_of(X, weights, facts, "" if stated.get("dropped") else "the certified data had none")
+    covariance = exact_covariance((list(map(as_certified, b, readings)) for b in blocks), facts, claimed["options"])
+    for key in ("rows", "dropped", "sha256"):
+        require(stated.get(key) == facts[key], f"this is not the certified data: the field {key!r} differs")
+    cure = "give the numbers in the form that was certified, such as the file itself through read_table"
+    require(stated.keys() == facts.keys(), "a field of 'data' is missing or unknown")
+    require(stated == facts, f"this is the certified data only to a float's precision; {cure}")
+    return covariance
+
+
+def verify(text: str, X: Any, sample_weight: Any = None, model: Optional[dict[str, Any]] = None) -> Certificate:
+    """Derive every claim afresh from the data, and raise CertificateError unless they are the text's.
+
+    The result says whether the certified model is right. `model` is one that it must equal, in the same form.
+    """
     claimed = parse(text)
-    facts, options, witness = claimed["data"], claimed["options"], claimed["witness"]
-    weighted = sample_weight is not None
-    require(facts.get("weighted") is weighted, f"the certificate is for rows with{'out' * weighted} weights")
-    if_missing = "" if facts.get("dropped") else "the certified data had none"
-    data = read(X, sample_weight, facts["names"], facts["columns"], options, if_missing)
-    for key, found in data.facts.items():
-        require(facts.get(key) == found, f"this is not the certified data: the field {key!r} differs")
-    require(len(witness["vectors"]) == len(data.right), f"the witness needs {len(data.right)} vectors")
-    spectrum = enclose(*rounded(data, witness["bits"]), witness["vectors"], witness["bits"])
-    proved = conclude(data, spectrum, witness["nulls"], options, claimed["model"], claimed["digits"])
+    witness, model = claimed["witness"], model or claimed["model"]
+    for key, part in claimed["model"].items():
+        require(model.get(key) == part, f"the certificate is about another model: the field {key!r} differs")
+    covariance = _read_certified(X, sample_weight, claimed)
+    require(len(witness["vectors"]) == len(covariance.right), f"the witness needs {len(covariance.right)} vectors")
+    enclosure = enclose(*fixed_point(covariance, witness["bits"]), witness["vectors"], witness["bits"], signed=False)
+    proved = conclude(covariance, enclosure, witness["nulls"], claimed, model)
     require(claimed.keys() == proved.document.keys() and len(witness) == 3, "a field is missing or unknown")
-    for key in sorted(claimed.keys() - {"model", "witness"}):
-        require(claimed[key] == proved.document[key], f"the field {key!r} is not what the witness proves")
+    for key in CLAIMS:
+        texts = {re.sub("0+e", "e", json.dumps(document[key])) for document in (claimed, proved.document)}
+        require(len(texts) == 1, f"the field {key!r} is not what the witness proves")  # but for trailing zeros
     return proved

@@ -4,12 +4,13 @@ The float eigenvectors are made orthonormal in fixed point, and Jacobi's rotatio
 sweep doubles the number of correct bits; far from it, among ties and tiny variances, the sweeps still converge.
 """
 
-from math import frexp, isqrt
+from fractions import Fraction
+from math import ceil, frexp, isqrt
+from typing import Callable, NamedTuple, Optional
 
 from ..linalg import ConvergenceError, eigenpairs
-from .verifier import MAX_BITS, Data, Integers, Spectrum, check_size, congruent, dot, enclose, products, rounded
+from .verifier import MAX_BITS, Enclosure, Integers, check_size, congruent, dot, enclose, products
 
-_ANGLE_BITS = 116  # a squared sine is resolved to this, and so a sine to 4e-18
 _TIE_BITS = 200  # variances are left in one group only if they agree to this many bits more than were asked for
 _MAX_SWEEPS = 100
 
@@ -75,40 +76,55 @@ def _diagonalised(matrix: Integers, vectors: Integers, bits: int) -> Integers:
     raise ConvergenceError("Refining the witness", _MAX_SWEEPS, max(abs(x) for x in b[0][1:]) / one)
 
 
-def _shortfall(spectrum: Spectrum, rank: int, wanted: int) -> int:
-    """How many more bits it takes to know each variance to `wanted` bits, and each angle tightly."""
-    bits, _, factor, values, error, groups = spectrum
-    d, least = len(values), values[rank - 1]
-    if least <= 4 * d * error:
-        return bits  # a variance that is not 0 is still hidden in the error
-    has_ties = any(len(group) > 1 for group in groups if group.start < rank)
-    for_values = wanted + has_ties * _TIE_BITS - least.bit_length()
+class Goal(NamedTuple):
+    size: int  # of the matrix
+    width: int  # the number of eigenvalues; in a wide table, those past `size` are 0
+    rank: int  # so many are known not to be 0
+    digits: int
+    floor: Optional[Fraction]  # the others must be proved less than this
+    signed: bool = False  # whether they may be negative
+
+
+def _shortfall(enclosure: Enclosure, goal: Goal, for_values: int, for_angles: int) -> int:
+    """How many more bits it takes to know each eigenvalue, and each squared sine, to so many bits."""
+    bits, _, factor, values, error, groups = enclosure
+    least, margin = min(sorted(map(abs, values))[goal.width - goal.rank :], default=1 << bits), 4 * goal.width * error
+    if least <= margin:
+        return bits  # a value that is not 0 is still hidden in the error
+    has_ties = any(len(group) > 1 and abs(values[group.start]) >= least for group in groups)
     gap = min((values[group.start - 1] - values[group.start] for group in groups[1:]), default=least)
-    for_angles = _ANGLE_BITS - gap.bit_length() + ((bits - least.bit_length()) // 2 if factor else 0)
-    return max(for_values, for_angles) + (4 * d * error).bit_length()
+    needs = [
+        for_values + has_ties * _TIE_BITS - least.bit_length(),
+        for_angles - gap.bit_length() + ((bits - least.bit_length()) // 2 if factor else 0),
+        ceil(1 / goal.floor).bit_length() - bits if goal.floor else -bits,
+    ]
+    return max(needs) + margin.bit_length()
 
 
-def find_spectrum(data: Data, rank: int, digits: int, least_bits: int) -> Spectrum:
-    """Add bits until the verifier's own bounds are narrow enough. The first `rank` variances are known not to be 0."""
-    size, d, wanted = len(data.right), len(data.left), (digits + 1) * 10 // 3 + 1
-    base = max(wanted, _ANGLE_BITS) + 4 * d.bit_length()  # enough if no gap is small
+def find_enclosure(
+    fixed_point: Callable[[int], tuple[Integers, Optional[Integers]]], goal: Goal, least_bits: int
+) -> Enclosure:
+    """Add bits until the verifier's own bounds are narrow enough."""
+    for_values = (goal.digits + 1) * 10 // 3 + 1
+    for_angles = 2 * for_values + 8 if goal.signed else 116  # a float's axis is no closer than 2 ** -58
+    base = max(for_values, for_angles) + 4 * goal.width.bit_length()  # enough if no gap is small
     bits, known = max(base + 24, least_bits), 48
     vectors: Integers = []
     while True:
-        check_size(size, d, bits)
-        matrix, factor = rounded(data, bits)
+        check_size(goal.size, goal.width, bits)
+        matrix, factor = fixed_point(bits)
         if not vectors:
             values, start = eigenpairs([[x / 2**bits for x in row] for row in matrix])
             vectors = [[round(x * 2**known) for x in v] for v in start]
-            gap = min(a - b for a, b in zip(values[:rank], values[1:] + [0.0]))
-            foreseen = base + 4 - frexp(max(gap, 2**-known))[1]
+            gap = min((a - b for a, b in zip(values[: goal.rank], values[1:] + [0.0])), default=1.0)
+            foreseen = base + 4 - frexp(max(abs(gap), 2**-known))[1]
             if foreseen > bits:  # to start again now is cheaper than after the sweeps
                 bits = foreseen
                 continue
         vectors = _diagonalised(matrix, _orthonormal(vectors, known, bits), bits)
-        spectrum = enclose(matrix, factor, vectors, bits)
-        shortfall = _shortfall(spectrum, rank, wanted)
+        enclosure = enclose(matrix, factor, vectors, bits, goal.signed)
+        shortfall = _shortfall(enclosure, goal, for_values, for_angles)
         if shortfall <= 0:
-            return spectrum
+            return enclosure
         known, bits = bits - 16, max(min(bits + shortfall + 8, MAX_BITS), bits + 1)
         vectors = [[x >> 16 for x in v] for v in vectors]  # the last bits are rounding errors

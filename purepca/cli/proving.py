@@ -1,18 +1,17 @@
-"""`fit --certify` and `verify`: running the prover and the verifier on a file, and showing what they prove."""
+"""What `fit --certify` and `verify` share: the digits that they require, and showing what is proved."""
 
 from __future__ import annotations
 
-from argparse import Namespace
 from typing import Any
 
-from ..certificates import Certificate, CertificateError, certify, verify
-from ..certificates.verifier import MAX_DIGITS, check_size, parse
+from ..certificates import Certificate, CertificateError, certify
+from ..certificates.verifier import DEFAULT_DIGITS, MAX_DIGITS, VERDICT_DIGITS, check_size
 from ..model.pca import PCA
 from ..model.summary import aligned, counted
-from .data import Data, read_file
-from .terminal import notice, show
+from .data import Data
 
 SHOWN = 30
+FLOAT_DIGITS = 17
 
 
 def check_digits(digits: int | None) -> None:
@@ -31,53 +30,41 @@ def check_table_size(rows: int, columns: int) -> None:
 
 def certify_fit(model: PCA, data: Data, digits: int | None) -> Certificate:
     rows, weights = data.rows_and_weights("Certifying")
-    return certify(model, rows, digits or 15, sample_weight=weights)
+    return certify(model, rows, max(digits or 0, DEFAULT_DIGITS), sample_weight=weights)
 
 
-def verify_file(args: Namespace) -> int:
-    """Exit status 1 for a certificate that is refused. A file that cannot be read is bad input, as elsewhere."""
-    try:
-        text = read_file(args.certificate, lambda content: content.decode("utf-8-sig", "replace"))
-        facts = parse(text)["data"]
-        if facts.get("weighted") is True and args.weights is None:
-            raise ValueError("the certificate is for weighted rows: name their column with --weights")
-        with Data(args, "drop" if facts.get("dropped") else "keep", match=facts["names"]) as data:
-            data.require_width(facts["columns"], "certificate")
-            rows, weights = data.rows_and_weights("Verifying")
-            certificate = verify(text, iter(rows), weights)  # without names: the reader has matched them
-    except CertificateError as error:
-        notice(f"certificate refused: {error}")
-        return 1
-    options = certificate.document["options"]
-    show(
-        f"The certificate holds for {data.name}: {counted(certificate.rows, 'row')} × "
-        f"{counted(len(data.table.columns), 'column')}, {'centred' if options['center'] else 'not centred'}, "
-        f"scale {options['scale'] or 'none'}, ddof {options['ddof']}.\n\n{proved_text(certificate)}"
-    )
-    return 0
+def required_of_fit(digits: int | None) -> int:
+    """More digits than a float has can only be meant for the intervals."""
+    return digits if digits and digits <= FLOAT_DIGITS else VERDICT_DIGITS
 
 
-def proved_record(certificate: Certificate) -> dict[str, Any]:
+def proved_record(certificate: Certificate, digits: int | None = None) -> dict[str, Any]:
     """The ends of each interval are decimal strings, since a float would round them."""
-    document = certificate.document
     return {
-        "variances": document["variances"],
+        "right": certificate.right_digits >= required_of_fit(digits),
+        "right_digits": certificate.right_digits,
+        "variances": certificate.document["variances"],
         "correct_digits": certificate.correct_digits,
         "angles": certificate.angles,
+        "groups": certificate.document["groups"],
+        "nulls": certificate.nulls,
+        "dropped": certificate.dropped,
     }
 
 
-def proved_text(certificate: Certificate) -> str:
-    document, digits = certificate.document, certificate.correct_digits
-    table = [["Component", "True variance from", "to", "Correct digits", "Sine of angle ≤"]]
-    for i, (low, high) in enumerate(document["variances"][:SHOWN]):
-        table.append([f"PC{i + 1}", low, high, str(digits[i]), document["angles"][i]])
-    verdict = f"Proved in exact arithmetic: every variance has at least {counted(min(digits), 'correct digit')}."
-    if not min(digits) and any(digits):
-        without = [f"PC{i + 1}" for i, count in enumerate(digits) if not count]
-        verdict = (
-            f"Proved in exact arithmetic: no digit of {', '.join(without[:8])}{', ...' * (len(without) > 8)}, and at "
-            f"least {counted(min(filter(None, digits)), 'correct digit')} in every other variance."
-        )
-    more = f"\nand {len(digits) - SHOWN} more" * (len(digits) > SHOWN)
-    return f"{verdict}\n{aligned(table)}{more}"
+def proved_text(certificate: Certificate, digits: int | None = None) -> str:
+    dropped = f"\nIt leaves out {counted(certificate.dropped, 'incomplete row')}." * bool(certificate.dropped)
+    return verdict_text(certificate, required_of_fit(digits), dropped)
+
+
+def verdict_text(certificate: Certificate, digits: int, remark: str = "") -> str:
+    """The verdict, and a line for each of the first components."""
+    document, count = certificate.document, len(certificate.variances)
+    table = [["Component", "Model's variance", "True variance from", "to", "Digits", "Sine of angle ≤", ""]]
+    for i, (claimed, group) in enumerate(zip(document["model"]["variances"][:SHOWN], certificate.groups)):
+        note = "null" if i in certificate.nulls else f"tie: PC{group[0] + 1} to PC{group[-1] + 1}" * (len(group) > 1)
+        grade = str(certificate.grades["variance"][i])
+        stated = "not finite" if claimed is None else repr(claimed)
+        table.append([f"PC{i + 1}", stated, *document["variances"][i], grade, document["angles"][i], note])
+    more = f"\nand {count - SHOWN} more" * (count > SHOWN)
+    return f"{certificate.verdict(digits)}{remark}\n{aligned(table)}{more}"

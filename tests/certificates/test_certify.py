@@ -95,6 +95,7 @@ def test_a_zero_with_no_short_null_vector_gets_an_interval_from_zero():
     rows = correlated(15, 25) * 2
     proved = checked(PCA().fit(rows), rows)
     assert proved.variances[-1][0] == 0 < proved.variances[-1][1] and proved.groups[-1] == range(14, 25)
+    assert proved and proved.nulls == list(range(14, 25))
 
 
 def test_more_components_than_rows():

@@ -46,8 +46,9 @@ def test_any_witness(problem, bits, fault, seed):
     """Coarse and spoilt witnesses, whose bounds are wide enough for a missing term to show."""
     rows, weights, options = problem
     rng, size = random.Random(seed), 10.0 ** -(1 + seed % 5)
-    data = verifier.read(rows, weights, None, len(rows[0]), options, "")
-    matrix, factor = verifier.rounded(data, bits)
+    facts = {"names": None, "columns": len(rows[0])}
+    covariance = verifier.exact_covariance(verifier.blocks_of(rows, weights, facts, ""), facts, options)
+    matrix, factor = verifier.fixed_point(covariance, bits)
     vectors = mpmath.eigsy(mpmath.matrix(matrix))[1].T.tolist()[::-1]
     p, q = rng.randrange(len(vectors)), rng.randrange(len(vectors))
     if fault == "turn" and p != q:
@@ -57,13 +58,17 @@ def test_any_witness(problem, bits, fault, seed):
         vectors[p], vectors[q] = vectors[q], vectors[p]
     else:
         vectors[p] = blurred(vectors[p], size, rng) if fault == "blur" else [x * (1 - size) for x in vectors[p]]
-    spectrum = verifier.enclose(matrix, factor, [[int(x * 2**bits) for x in v] for v in vectors], bits)
+    enclosure = verifier.enclose(matrix, factor, [[int(x * 2**bits) for x in v] for v in vectors], bits, False)
     truth = reference(rows, weights=weights, **options)
     with mpmath.workdps(130):
-        for value, variance in zip(spectrum.values, truth.variances):
-            assert abs(variance / real(data.unit) * 2**bits - value) <= spectrum.error
-        for group in spectrum.groups:
+        for value, variance in zip(enclosure.values, truth.variances):
+            assert abs(variance / real(covariance.unit) * 2**bits - value) <= enclosure.error
+        for group in enclosure.groups:
             # The spoilt witness's own vector is the component that it is most likely to flatter.
             own = truth.axes[group[0]] if factor else vectors[group[0]]
             for component in blurred(own, 0, rng), blurred(own, size, rng), blurred(own, 3, rng):
-                assert true_sine(component, truth, group) <= real(verifier.sine(spectrum, component, group)) + 1e-60
+                bounds, sine = verifier.shares(enclosure, component), true_sine(component, truth, group)
+                assert sine <= real(verifier.sine(bounds, [group], bits)) + 1e-60
+                for other, (low, high) in bounds.items():
+                    share = (1 - true_sine(component, truth, other) ** 2) * 4**bits
+                    assert low <= share + 1e-30 and share - 1e-30 <= high

@@ -15,8 +15,7 @@ from purepca import PCA, CertificateError, certify, verify
 from purepca.certificates import verifier
 from tests.datasets import ROOT
 
-STORED = ROOT / "tests/data/certificate-v1.json"
-TEXT = STORED.read_text(encoding="utf-8")
+OLD, TEXT = ((ROOT / f"tests/data/certificate-v{n}.json").read_text(encoding="utf-8") for n in (1, 2))
 NAMES = ["a", "b", "a + b", "c"]
 ROWS = [[1, 2, 3, 0.1], [4, 0, 4, 0.7], [2, 7, 9, -0.3], [5, None, 5, 1], [8, 3, 11, 0.2], [6, 6, 12, 2], [0, 1, 1, 9]]
 WEIGHTS = [1, 2, 0.5, 1, 3, 1, 0]
@@ -25,6 +24,14 @@ WEIGHTS = [1, 2, 0.5, 1, 3, 1, 0]
 def refused(document, message=None, rows=ROWS, weights=WEIGHTS):
     with pytest.raises(CertificateError, match=message):
         verify(document if isinstance(document, str) else json.dumps(document), rows, weights)
+
+
+def fails(document):
+    """Whether it is refused, or its model is found wrong."""
+    try:
+        return not verify(json.dumps(document), ROWS, WEIGHTS)
+    except CertificateError:
+        return True
 
 
 def paths(node, path=()):
@@ -46,11 +53,13 @@ def edited(path, change):
 
 
 PATHS = list(paths(json.loads(TEXT)))
+OPTIONAL = [("model", key) for key in ("deviations", "ratios", "mean", "mean_remainder", "scale")]
 
 
-def test_the_stored_certificate_verifies():
-    proved = verify(TEXT, ROWS, WEIGHTS)
-    assert proved.to_json() == TEXT and proved.variances[3] == (0, 0) and min(proved.correct_digits) >= 12
+@pytest.mark.parametrize("text", [OLD, TEXT], ids=["version 1", "version 2"])
+def test_the_stored_certificates_verify(text):
+    proved = verify(text, ROWS, WEIGHTS)
+    assert proved and proved.to_json() == text and proved.variances[3] == (0, 0) and min(proved.correct_digits) >= 12
     assert (proved.names, proved.rows, proved.dropped, proved.weighted) == (NAMES, 7, 1, True)
     # Four standardised columns have a total variance of 4.
     assert sum(low for low, _ in proved.variances) <= 4 <= sum(high for _, high in proved.variances)
@@ -81,7 +90,7 @@ def test_one_ulp_in_any_cell_or_weight_is_refused():
         (ROWS, WEIGHTS[:-1], "one weight for each row"),
         ([row[:3] for row in ROWS], WEIGHTS, "must have 4 columns"),
         (ROWS[:-1] + [[0, 1, 1, "x"]], WEIGHTS, "row 6"),
-        (ROWS[:-1] + [[0, 1, 1, math.inf]], WEIGHTS, "row 6 has an infinite"),
+        (ROWS[:-1] + [[0, 1, 1, math.inf]], WEIGHTS, "row 6, column 3 is infinite"),
         (pd.DataFrame(ROWS, columns=list("abcd")), WEIGHTS, "one column called 'a \\+ b'"),
     ],
 )
@@ -101,7 +110,8 @@ def test_the_mathematics_refuses_other_data_even_with_its_digest():
 
 def test_any_missing_part_is_refused():
     for path in PATHS:
-        refused(edited(path, lambda _: ...))
+        if path not in OPTIONAL:
+            refused(edited(path, lambda _: ...))
 
 
 def test_any_changed_value_is_refused():
@@ -112,7 +122,9 @@ def test_any_changed_value_is_refused():
 
     for path in PATHS:
         is_leaf = all(other[:-1] != path for other in PATHS)
-        if is_leaf and path != ("options", "ddof"):  # standardised variances are the same for every ddof
+        if is_leaf and (path[:2] in OPTIONAL or path == ("options", "ddof")):  # no field of the text speaks of these
+            assert fails(edited(path, change))
+        elif is_leaf:
             refused(edited(path, change))
     text = certify(PCA().fit(ROWS[:3]), ROWS[:3]).to_json()
     refused(text.replace('"ddof": 1', '"ddof": 0'), "not what the witness proves", ROWS[:3], None)
@@ -122,7 +134,7 @@ def test_any_changed_value_is_refused():
 def test_junk_anywhere_is_refused(junk):
     for path in PATHS:
         if edited(path, lambda _: junk) != json.loads(TEXT):
-            refused(edited(path, lambda _: junk))
+            assert fails(edited(path, lambda _: junk))
 
 
 def test_an_unknown_field_is_refused():
@@ -140,7 +152,12 @@ def test_swapped_or_dropped_components_are_refused():
     refused(edited(["model", "components"], lambda c: [c[1], c[0], *c[2:]]), "'angles'")
     document = json.loads(TEXT)
     document["n_components"] -= 1
-    for part in document["variances"], document["angles"], document["correct_digits"], *document["model"].values():
+    for part in (
+        document["variances"],
+        document["angles"],
+        document["correct_digits"],
+        *[document["model"][key] for key in ("variances", "deviations", "ratios", "components")],
+    ):
         del part[0]
     del document["groups"][-1]
     refused(document, "not what the witness proves")
@@ -160,7 +177,7 @@ def test_false_witnesses_are_refused():
         ("[]", "not a valid certificate"),
         (TEXT[:500], "not a valid certificate"),
         ("[" * 10**6, "not a valid certificate"),
-        (TEXT.replace('"version": 1', '"version": 2'), "newer purepca"),
+        (TEXT.replace('"version": 2', '"version": 3'), "newer purepca"),
         (TEXT.replace('"digits": 15', '"digits": 99, "digits": 15'), "repeated"),
         (TEXT.replace('"digits": 15', '"digits": ' + "9" * 10**6), "count"),
         (TEXT.replace('"digits": 15', '"digits": 1000000000'), "too large"),
@@ -202,7 +219,8 @@ def test_the_verifier_does_no_float_arithmetic():
     exec(compile(tree, "verifier", "exec"), guarded)
     dot = guarded["dot"]
     guarded["dot"] = lambda a, b: no_float(dot(a, b))
-    assert guarded["verify"](TEXT, ROWS, WEIGHTS).to_json() == TEXT
+    for text in OLD, TEXT:
+        assert guarded["verify"](text, ROWS, WEIGHTS).to_json() == text
     for scale in None, "standard", "minmax":
         text = certify(PCA(center=False, scale=scale).fit(ROWS[:3]), ROWS[:3]).to_json()
         assert guarded["verify"](text, ROWS[:3]).to_json() == text

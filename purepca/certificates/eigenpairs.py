@@ -1,0 +1,92 @@
+"""`certify_eigenpairs`: grading any solver's answer for a symmetric matrix, by the verifier's own bounds."""
+
+from fractions import Fraction
+from math import isfinite
+from typing import Any, NamedTuple, Optional
+
+from ..linalg.checks import as_row, check_count, symmetric_matrix
+from .nulls import null_vectors
+from .verifier import DEFAULT_DIGITS, MAX_DIGITS, Integers, Interval, digits_of, integers, number, rows_of, shares, sine
+from .witness import Goal, find_enclosure
+
+_LEAST_SINE = 300  # a float cannot say less than 10 to minus this
+
+
+class GradedPairs(NamedTuple):
+    """Each list has one entry for each pair that was given, in the same order."""
+
+    correct_digits: list[int]  # of the value, relative to itself
+    angles: list[float]  # a bound on the sine of the angle from the vector to the true one, or to a tie's eigenspace
+    values: list[Interval]  # around the true eigenvalue that the pair was held against
+    groups: list[range]  # that one's place, from 0 for the largest, with those that it ties with
+
+    def __repr__(self) -> str:
+        return f"<GradedPairs: correct digits {self.correct_digits}, sines at most {self.angles}>"
+
+
+def _exact(cells: Any, name: str) -> list[Optional[Fraction]]:
+    """None for what is not finite, as from a solver that diverged. An mpf keeps all its digits."""
+    row = as_row(cells)
+    try:
+        return [_fraction(cell) if isfinite(number(cell)) else None for cell in row]  # type: ignore[union-attr]
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"{name} must be a list of real numbers") from None
+
+
+def _fraction(cell: Any) -> Fraction:
+    if hasattr(cell, "man_exp"):
+        mantissa, exponent = cell.man_exp
+        return abs(int(mantissa)) * Fraction(2) ** int(exponent) * (-1 if cell < 0 else 1)
+    return Fraction(number(cell))
+
+
+def _paired(values: list[Optional[Fraction]], truths: list[Interval]) -> list[int]:
+    """A different true eigenvalue for each value: the nearest matches are made first, and what is no number last."""
+    middles = [(low + high) / 2 for low, high in truths]
+    options = [(x is None, abs((x or 0) - y), i, j) for i, x in enumerate(values) for j, y in enumerate(middles)]
+    places: dict[int, int] = {}
+    for *_, i, j in sorted(options):
+        if i not in places and j not in places.values():
+            places[i] = j
+    return [places[i] for i in range(len(values))]
+
+
+def certify_eigenpairs(A: Any, values: Any, vectors: Any, digits: int = DEFAULT_DIGITS) -> GradedPairs:
+    """Prove how right some eigenpairs of a symmetric matrix are. They may come in any order; the vectors are rows.
+
+    >>> certify_eigenpairs([[3, 4], [4, -3]], [-5, 5.001], [[1, -2.1], [2, 1.01]])
+    <GradedPairs: correct digits [15, 3], sines at most [0.01923, 0.003992]>
+    """
+    digits = check_count("digits", digits, MAX_DIGITS)
+    size = len(symmetric_matrix(A)[0])
+    entries = [[_fraction(x) for x in row] for row in rows_of(A)]
+    flat, common = integers([(a + b) / 2 for row, column in zip(entries, zip(*entries)) for a, b in zip(row, column)])
+    matrix, largest = [flat[i : i + size] for i in range(0, len(flat), size)], max(map(abs, flat))
+
+    claimed, rows = _exact(values, "values"), [_exact(v, "each vector") for v in as_row(vectors) or ()]
+    if not 0 < len(claimed) == len(rows) <= size or any(len(v) != size for v in rows):
+        raise ValueError(
+            f"give from 1 to {size} values, and for each a vector of {size} numbers; the vectors are rows, so "
+            "transpose those of numpy's eigh or mpmath's eigsy"
+        )
+
+    def fixed_point(bits: int) -> tuple[Integers, None]:
+        return [[(x << bits) // (largest or 1) for x in row] for row in matrix], None
+
+    rank, zeros = null_vectors(matrix)
+    enclosure = find_enclosure(fixed_point, Goal(size, size, rank, digits, None, signed=True), 0)
+    unit, error = Fraction(largest, common << enclosure.bits), enclosure.error
+    truths = [(unit * (x - error), unit * (x + error)) for x in enclosure.values]
+    near_zero = [i for i, x in enumerate(enclosure.values) if abs(x) <= error]
+    for i in near_zero if len(near_zero) == len(zeros) else ():  # so many are 0, and no other can be
+        truths[i] = Fraction(0), Fraction(0)
+
+    graded = GradedPairs([], [], [], [])
+    for value, vector, place in zip(claimed, rows, _paired(claimed, truths)):
+        group = next(group for group in enclosure.groups if place in group)
+        bounds = shares(enclosure, [0] * size if None in vector else vector)
+        graded.correct_digits.append(digits_of(value, truths[place], digits))
+        graded.angles.append(float(sine(bounds, [group], enclosure.bits, _LEAST_SINE)))
+        graded.values.append(truths[place])
+        graded.groups.append(group)
+    return graded

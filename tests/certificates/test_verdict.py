@@ -1,0 +1,173 @@
+"""One verdict on the whole model: each kind of wrong model fails it, and what is as right as floats allow passes."""
+
+import json
+import math
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.decomposition import PCA as Foreign
+
+from purepca import PCA, CertificateError, certify, verify
+from tests.certificates.test_verify import OLD, ROWS, WEIGHTS
+from tests.certificates.truth import checked
+from tests.datasets import correlated, hard_tables, sample
+
+IRIS = sample("iris")
+HARD = hard_tables()
+CROSS = [[s * x * (i == j) for j in range(4)] for i, x in enumerate([3, 2, 2, 1]) for s in (1, -1)]
+PARTS = "components_ explained_variance_ standard_deviations_ explained_variance_ratio_ mean_ mean_remainder_ scale_"
+
+
+def changed(model, **parts):
+    return SimpleNamespace(**{name: getattr(model, name) for name in PARTS.split()} | model.get_params() | parts)
+
+
+def nudged(values, i, by):
+    return [x * (1 + by) if j == i else x for j, x in enumerate(values)]
+
+
+def faults(certificate):
+    return {
+        part: [i for i, n in enumerate(each) if n < 10] for part, each in certificate.grades.items() if min(each) < 10
+    }
+
+
+def cross(components, variances=(18 / 7, 8 / 7, 8 / 7), **more):
+    return SimpleNamespace(components_=components, explained_variance_=variances, **more)
+
+
+@pytest.mark.parametrize(
+    "name, change, expected",
+    [
+        ("components_", lambda c: [c[1], c[0], *c[2:]], {"axis": [0, 1]}),
+        ("components_", lambda c: [c[0], [x * (1 + 1e-9) for x in c[1]], *c[2:]], {"length": [1]}),
+        ("explained_variance_", lambda v: [999, -5, *v[2:]], {"variance": [0, 1]}),
+        ("explained_variance_", lambda v: nudged(v, 3, 1e-9), {"variance": [3]}),
+        ("explained_variance_", lambda v: [math.inf, *v[1:3], 0.0], {"variance": [0, 3]}),
+        ("standard_deviations_", lambda v: nudged(v, 2, -2), {"variance": [2]}),
+        ("explained_variance_ratio_", lambda v: nudged(v, 1, 1e-9), {"ratio": [1]}),
+        ("mean_", lambda v: nudged(v, 2, 1e-9), {"mean": [2]}),
+        ("mean_", lambda v: nudged(v, 2, math.nan), {"mean": [2]}),
+        ("mean_remainder_", lambda v: [1e-9, *v[1:]], {"mean": [0]}),
+        ("scale_", lambda v: nudged(v, 1, 1e-9), {"scale": [1]}),
+        ("scale_", lambda v: nudged(v, 1, -2), {"scale": [1]}),
+    ],
+)
+@pytest.mark.parametrize("scale", [None, "standard", "minmax"])
+def test_each_fault_is_named(scale, name, change, expected):
+    model = PCA(scale=scale).fit(IRIS)
+    proved = verify(certify(changed(model, **{name: change(getattr(model, name))}), IRIS).to_json(), IRIS)
+    assert not proved and faults(proved) == expected
+    assert "NOT right to 10 digits" in repr(proved) and next(iter(expected)) in proved.verdict()
+
+
+def test_the_verdict_follows_the_digits_asked_for():
+    model = PCA().fit(IRIS)
+    proved = certify(changed(model, explained_variance_=nudged(model.explained_variance_, 0, 3e-7)), IRIS, digits=2)
+    assert proved.right_digits == 6 and "is right to 6" in proved.verdict(6) and "NOT" in proved.verdict(7)
+    exact = certify(cross([[1, 0, 0, 0]], [18 / 7]), CROSS)
+    assert "the certificate goes to 15" in exact.verdict(16)
+
+
+def test_axes_in_a_tie_may_turn_but_must_stay_orthogonal():
+    first, turned = [1, 0, 0, 0], [0, 0.6, 0.8, 0]
+    assert checked(cross([first, turned, [0, -0.8, 0.6, 0]]), CROSS)
+    assert faults(checked(cross([first, turned, turned]), CROSS)) == {"orthogonality": [2]}
+
+
+@pytest.mark.parametrize("gap, is_right", [(1e-20, True), (1e-12, True), (1e-8, False)])
+def test_near_a_tie_axes_may_swap_only_if_the_variances_agree(gap, is_right):
+    rows = CROSS + [[0, s * 2 * math.sqrt(gap), 0, 0] for s in (1, -1)]
+    proved = checked(cross([[1, 0, 0, 0], [0, 0, 1, 0], [0, 1, 0, 0]], [2, 8 / 9 * (1 + gap), 8 / 9]), rows)
+    assert proved.angles[1] == 1 and bool(proved) is is_right
+
+
+def test_a_mean_counts_beside_the_spread():
+    rows = [[1.7e9 + x, y] for x, y, *_ in IRIS]
+    model = PCA().fit(rows)
+    assert certify(model, rows) and certify(changed(model, mean_remainder_=None), rows)
+    assert faults(certify(changed(model, mean_=nudged(model.mean_, 0, 1e-13)), rows)) == {"mean": [0]}
+
+
+def test_noise_is_null_only_where_rounding_can_have_happened():
+    floats = [[a, b, a + b] for a, b, *_ in IRIS]
+    proved = checked(PCA().fit(floats), floats)
+    assert proved and proved.nulls == [2] and proved.correct_digits[2] == 15 and proved.variances[2][0] > 0
+    whole = [[10**15 + i, 10**15 + i + (i == 5)] for i in range(0, 10**4, 5)]
+    axes = [[0.5**0.5, 0.5**0.5], [0.5**0.5, -(0.5**0.5)]]
+    proved = certify(SimpleNamespace(components_=axes, explained_variance_=[1, 0.0]), whole)
+    assert not proved.nulls and proved.grades["variance"][1] == 0
+
+
+def test_a_variance_above_its_floor_may_not_be_called_null():
+    rows = [[a, b, a + b + 1e-13 * c] for a, b, c, _ in IRIS]
+    model = PCA().fit(rows)
+    assert faults(checked(changed(model, explained_variance_=[*model.explained_variance_[:2], 0.0]), rows)) == {
+        "variance": [2]
+    }
+
+
+@pytest.mark.parametrize("scale", ["standard", "minmax"])
+@pytest.mark.parametrize("count", [150, 3])
+def test_a_column_that_is_constant_up_to_rounding_is_constant(scale, count):
+    rows = [[a, b, c, 1 + 2**-52 * (i % 2)] for i, (a, b, c, _) in enumerate(IRIS[49:][:count])]
+    model = PCA(2, scale=scale).fit([[*row[:3], 1] for row in rows])
+    assert certify(model, rows)
+
+
+def test_a_zero_of_exact_data_with_no_short_null_vector():
+    rows = [[round(x * 1e9) for x in row] for row in correlated(20, 30, decades=0)] * 2
+    proved = certify(PCA().fit(rows), rows)
+    assert proved and proved.nulls == list(range(19, 30))
+
+
+@pytest.mark.parametrize("size", [1e200, 1e-200])
+def test_variances_beyond_the_floats_are_judged_by_their_roots(size):
+    rows = [[x * size for x in row] for row in IRIS]
+    model = PCA().fit(rows)
+    assert certify(model, rows)
+    assert not certify(changed(model, standard_deviations_=None), rows)
+    assert not certify(changed(model, explained_variance_=[1.0] * 4), rows)
+
+
+@pytest.mark.parametrize("solver", ["auto", "jacobi", "power", "rayleigh"])
+@pytest.mark.parametrize("name", [name for name in HARD if name not in ("drift", "Kahan")])
+def test_our_fits_are_right(name, solver):
+    assert certify(PCA(solver=solver).fit(HARD[name]), HARD[name])
+
+
+def test_arrays_and_other_libraries():
+    array = np.array(IRIS)
+    for model in PCA(3, whiten=True).fit(array), Foreign(3, whiten=True, svd_solver="full").fit(array):
+        assert verify(certify(model, array).to_json(), array, model=model)
+    assert not certify(Foreign().fit(array.astype("float32")), array)
+
+
+def test_the_options_are_those_of_the_fit():
+    model = PCA(scale="standard", ddof=0).fit(IRIS).set_params(scale=None, center=False, ddof=1)
+    proved = verify(certify(model, IRIS).to_json(), IRIS, model=model)
+    assert proved and proved.document["options"] == {"center": True, "scale": "standard", "ddof": 0}
+
+
+def test_a_certificate_is_tied_to_one_model():
+    frame = pd.DataFrame(IRIS, columns=list("abcd"))
+    model = PCA(2).fit(frame)
+    text, saved = certify(model, frame).to_json(), json.loads(model.to_json())
+    assert verify(text, frame, model=PCA.from_json(json.dumps(saved)))
+    others = {
+        "components": {"components": saved["components"][::-1]},
+        "mean": {"mean": nudged(saved["mean"], 0, 1e-15)},
+        "options": {"options": {**saved["options"], "ddof": 0}},
+        "names": {"feature_names_in": list("bacd")},
+    }
+    for word, change in others.items():
+        with pytest.raises(CertificateError, match=f"another model.*{word}"):
+            verify(text, frame, model=PCA.from_json(json.dumps(saved | change)))
+
+
+def test_a_model_is_judged_also_in_what_its_certificate_does_not_hold():
+    stated = json.loads(OLD)["model"]
+    model = cross(stated["components"], stated["variances"], scale="standard", mean_=[0, 0, 0, 0])
+    assert faults(verify(OLD, ROWS, WEIGHTS, model=model)) == {"mean": [0, 1, 2, 3]}
