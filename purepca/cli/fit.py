@@ -24,7 +24,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--correlations", action="store_true", help="each column's correlation with each component")
     add("--contributions", action="store_true", help="each column's share in each component")
     add("--certify", nargs="?", const="", metavar="CERT.json", help="prove the digits; save the proof if given a name")
-    add("--digits", type=int, metavar="N", help="how narrow the proved intervals are (default: 15)")
+    add("--digits", type=int, metavar="N", help="how right --certify must prove the fit (default: 10)")
     add = parser.add_argument_group("output (- is standard output)").add_argument
     add("--json", action="store_true", help="print the fitted attributes as JSON instead of the summary")
     add("--scores", metavar="OUT.csv", help="write each row's labels and scores")
@@ -32,7 +32,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--report", metavar="OUT.html", help="write a page of plots (needs the plot extra)")
 
 
-def run(args: Namespace) -> None:
+def run(args: Namespace) -> int:
     _refuse_combinations(args)
     paths = {"--scores": args.scores, "--save": args.save, "--report": args.report, "--certify": args.certify or None}
     outputs = Outputs([args.file], {**paths, "--json": "-" if args.json else None})
@@ -60,10 +60,14 @@ def run(args: Namespace) -> None:
             from .results import analyse
 
             rotated, sections = analyse(model, args)
-        certificate = None
+        certificate, status = None, 0
         if args.certify is not None:
             certificate = proving.certify_fit(model, data, args.digits)
-            sections.append(("certificate", proving.proved_record(certificate), proving.proved_text(certificate)))
+            record = proving.proved_record(certificate, args.digits)
+            sections.append(("certificate", record, proving.proved_text(certificate, args.digits)))
+            status = int(not record["right"])
+            if status and outputs.standard_output_is_taken:
+                notice(record["verdict"])
             if args.certify:
                 outputs.writer("--certify")(certificate.to_json())
         if args.report is not None:
@@ -82,13 +86,14 @@ def run(args: Namespace) -> None:
         notice("a matrix has no means, so the saved model takes rows that are centred (for correlations, standardised)")
     if not outputs.standard_output_is_taken:
         show("\n\n".join(["\n".join(data.describe()), model.summary(), *(text for _, _, text in sections)]))
-        return
+        return status
     for line in data.describe()[2 if data.table.unused else 3 :]:
         notice(line)
     if args.json:
         from .results import as_json
 
         outputs.writer("--json")(as_json(model, {key: value for key, value, _ in sections}))
+    return status
 
 
 def _refuse_combinations(args: Namespace) -> None:

@@ -38,10 +38,11 @@ def required_of_fit(digits: int | None) -> int:
     return digits if digits and digits <= FLOAT_DIGITS else VERDICT_DIGITS
 
 
-def proved_record(certificate: Certificate, digits: int | None = None) -> dict[str, Any]:
+def proved_record(certificate: Certificate, digits: int | None) -> dict[str, Any]:
     """The ends of each interval are decimal strings, since a float would round them."""
     return {
         "right": certificate.right_digits >= required_of_fit(digits),
+        "verdict": certificate.verdict(required_of_fit(digits)),
         "right_digits": certificate.right_digits,
         "variances": certificate.document["variances"],
         "correct_digits": certificate.correct_digits,
@@ -52,7 +53,7 @@ def proved_record(certificate: Certificate, digits: int | None = None) -> dict[s
     }
 
 
-def proved_text(certificate: Certificate, digits: int | None = None) -> str:
+def proved_text(certificate: Certificate, digits: int | None) -> str:
     dropped = f"\nIt leaves out {counted(certificate.dropped, 'incomplete row')}." * bool(certificate.dropped)
     return verdict_text(certificate, required_of_fit(digits), dropped)
 
