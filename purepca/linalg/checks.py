@@ -9,6 +9,7 @@ from .shapes import Rows
 from .vectors import scaled
 
 MAX_SIZE = 2500
+MAX_DIGITS = 100_000
 
 
 def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:

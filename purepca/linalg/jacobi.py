@@ -44,18 +44,25 @@ def rotate_rows(x: Vector, y: Vector, t: float, arithmetic: Arithmetic = FLOAT) 
     """Turn two rows by the angle whose tangent is t."""
     c = 1 / arithmetic.hypot(1, t)
     s = t * c
-    return [c * a - s * b for a, b in zip(x, y)], [s * a + c * b for a, b in zip(x, y)]
+    x, y = list(x), list(y)
+    for j in range(len(x)):
+        x_j, y_j = x[j], y[j]
+        x[j], y[j] = c * x_j - s * y_j, s * x_j + c * y_j
+    return x, y
 
 
 def rotate(a: Rows, p: int, q: int, t: float, arithmetic: Arithmetic = FLOAT) -> None:
     """A ← J A Jᵀ in place, where t is the tangent that zeroes a_pq."""
-    row_p, row_q = rotate_rows(a[p], a[q], t, arithmetic)
-    moved = t * a[p][q]
-    row_p[p], row_q[q] = a[p][p] - moved, a[q][q] + moved
-    row_p[q] = row_q[p] = arithmetic.number(0)
-    a[p], a[q] = row_p, row_q
-    for row, x, y in zip(a, row_p, row_q):  # by symmetry, the columns are the rows
-        row[p], row[q] = x, y
+    c = 1 / arithmetic.hypot(1, t)
+    s = t * c
+    x, y = a[p], a[q]
+    a_pp, a_qq, moved = x[p], y[q], t * x[q]
+    for j, row in enumerate(a):  # by symmetry, the columns are the rows
+        x_j, y_j = x[j], y[j]
+        x[j] = row[p] = c * x_j - s * y_j
+        y[j] = row[q] = s * x_j + c * y_j
+    x[p], y[q] = a_pp - moved, a_qq + moved
+    x[q] = y[p] = c - c
 
 
 def off_diagonal_norm(a: Matrix, arithmetic: Arithmetic = FLOAT) -> float:
@@ -82,8 +89,8 @@ def largest_pivots(a: Matrix, arithmetic: Arithmetic) -> Pivots:
 
 def sorted_pivots(a: Matrix, arithmetic: Arithmetic) -> Pivots:
     """One sweep with the large entries first, which gains much of what the search does without its cost."""
-    pairs = [(p, q) for q in range(len(a)) for p in range(q) if matters(a, p, q, arithmetic)]
-    return sorted(pairs, key=lambda pair: -abs(a[pair[0]][pair[1]]))
+    entries = [(-abs(row[p]), q, p) for q, row in enumerate(a) for p in range(q) if matters(a, p, q, arithmetic)]
+    return [(p, q) for _, q, p in sorted(entries)]
 
 
 def jacobi_rotations(

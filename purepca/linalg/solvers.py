@@ -16,14 +16,22 @@ SOLVERS = ("auto", "jacobi", "power", "rayleigh")
 METHODS = {"power": (power_iterates, "Power iteration"), "rayleigh": (ascent_iterates, "Rayleigh ascent")}
 
 
+def _suits_jacobi(matrix: Rows) -> bool:
+    """Whether the matrix is so tiny that Jacobi is faster, or small and so graded that Lanczos would lose digits."""
+    if len(matrix) <= 3:
+        return True
+    sizes = [abs(row[i]) for i, row in enumerate(matrix) if row[i]] or [0.0]
+    return len(matrix) <= 16 and min(sizes) < 100 * EPSILON * max(sizes)
+
+
 def largest_pairs(matrix: Rows, k: int, solver: str, unchecked: bool = False) -> Pairs:
     """`eigenpairs` for a matrix that is known to be symmetric and within the safe range. Jacobi overwrites it.
 
     `unchecked` leaves it to the caller to show that no larger pair was missed.
     """
-    if solver == "auto":
+    if solver == "auto" and not _suits_jacobi(matrix):
         return lanczos_pairs(matrix, k, unchecked)
-    if solver == "jacobi":
+    if solver in ("auto", "jacobi"):
         vectors = identity(len(matrix))
         for _ in jacobi_rotations(matrix, vectors):
             pass

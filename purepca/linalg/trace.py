@@ -14,10 +14,10 @@ from .lanczos import are_largest, lanczos_steps
 from .primitives import EPSILON, bit_length
 from .records import Estimate, Numbers, Record, RitzEstimate, Rotation
 from .rqi import rqi_iterates
-from .shapes import Vector
+from .shapes import Pairs, Vector
 from .solvers import METHODS
 from .tridiagonal import tridiagonal_pairs
-from .vectors import frobenius, generic_start, identity, times, unit
+from .vectors import diagonal_of, frobenius, generic_start, identity, times, unit
 
 STEERING = {
     "jacobi": ("pivot",),
@@ -85,10 +85,10 @@ def steps(
     run = _Run(reading, check_count("k", k, len(reading.matrix)), plain, reading.start(start), tol, max_steps)
     shift = reading.option("shift", shift, reading.unit)
     if solver == "jacobi":
-        return Trace(run, solver, lambda: run.rotations(pivot))
+        return Trace(run, solver, None, lambda: run.rotations(pivot))
     if solver == "lanczos":
-        return Trace(run, solver, run.ritz_estimates)
-    return Trace(run, solver, lambda: run.estimates(solver, shift, deflation))
+        return Trace(run, solver, None, run.ritz_estimates)
+    return Trace(run, solver, deflation, lambda: run.estimates(solver, shift, deflation))
 
 
 class _Reading:
@@ -231,8 +231,10 @@ class _Run:
 class Trace:
     """An iterator over a run's records. Printed, or shown in a notebook, it is a table of the whole run."""
 
-    def __init__(self, run: _Run, solver: str, records: Callable[[], Iterator[Record]]) -> None:
-        self.solver, self.plain, self.k = solver, run.plain, run.k
+    def __init__(
+        self, run: _Run, solver: str, deflation: Optional[str], records: Callable[[], Iterator[Record]]
+    ) -> None:
+        self.solver, self.deflation, self.plain, self.k = solver, deflation, run.plain, run.k
         self.matrix = tuple(map(run.out.values, run.matrix))
         self._run, self._records = run, records
         self._rest = self.records()
@@ -246,6 +248,19 @@ class Trace:
                 name, count, residual, cure = error.args
                 cure = "allow more with max_steps, or pass plain=True" if count == self._run.max_steps else cure
                 raise ConvergenceError(name, count, float(min(self._run.out.value(residual), 1e308)), cure) from None
+
+    def pairs(self) -> Pairs:
+        """The k largest values that the run ends with, right or wrong, and their vectors."""
+        axes = map(self._run.out.vector, identity(len(self.matrix), self._run.arithmetic))
+        found = dict(enumerate(zip(diagonal_of(self.matrix), axes))) if self.solver == "jacobi" else {}
+        for step in self.records():
+            if isinstance(step, Estimate):
+                found[step.component] = step.value, step.vector
+            else:
+                values = diagonal_of(step.matrix) if isinstance(step, Rotation) else step.values
+                found = dict(enumerate(zip(values, step.vectors)))
+        kept = sorted(found.values(), key=lambda pair: pair[0], reverse=True)[: self.k]
+        return [value for value, _ in kept], [list(vector) for _, vector in kept]
 
     def __iter__(self) -> "Trace":
         return self

@@ -72,31 +72,27 @@ def ql_values(
     return alpha
 
 
-def _pivots(diagonal: Vector, beta: Vector, tiny: float) -> list[float]:
-    """The pivots of Gaussian elimination down a tridiagonal matrix."""
-    pivot = diagonal[0] or tiny
-    pivots = [pivot]
-    for a, b in zip(diagonal[1:], beta):
-        pivot = a - b / pivot * b or tiny
-        pivots.append(pivot)
-    return pivots
-
-
-def _twisted_vector(
-    alpha: list[float], beta: list[float], value: float, arithmetic: Arithmetic
-) -> tuple[list[float], float]:
+def _twisted_vector(alpha: Vector, beta: Vector, value: float, arithmetic: Arithmetic) -> tuple[list[float], float]:
     """An eigenvector and its residual: eliminate from both ends, meeting at the row where least is left over."""
-    diagonal, tiny = [a - value for a in alpha], arithmetic.tiny
-    down, up = _pivots(diagonal, beta, tiny), _pivots(diagonal[::-1], beta[::-1], tiny)[::-1]
-    left_over = [abs(d + u - a) for d, u, a in zip(down, up, diagonal)]
-    twist = left_over.index(min(left_over))
+    tiny, last = arithmetic.tiny, len(beta)
+    pivots, down, up = [alpha[0] - value], [], list(beta)  # down and up: ratios of the vector's neighbouring entries
+    for i, b in enumerate(beta):
+        down.append(-b / (pivots[i] or tiny))
+        pivots.append(alpha[i + 1] - value + down[i] * b)
+    twist, least, pivot = last, abs(pivots[last]), alpha[last] - value
+    for i in range(last - 1, -1, -1):
+        up[i] = ratio = -beta[i] / (pivot or tiny)
+        from_below = ratio * beta[i]
+        pivot = alpha[i] - value + from_below
+        if abs(pivots[i] + from_below) < least:
+            twist, least = i, abs(pivots[i] + from_below)
     z = [arithmetic.number(1)] * len(alpha)
     for i in range(twist - 1, -1, -1):
-        z[i] = -beta[i] / down[i] * z[i + 1]
-    for i in range(twist + 1, len(z)):
-        z[i] = -beta[i - 1] / up[i] * z[i - 1]
+        z[i] = down[i] * z[i + 1]
+    for i in range(twist, last):
+        z[i + 1] = up[i] * z[i]
     length = arithmetic.hypot(*z)
-    return [entry / length for entry in z], left_over[twist] / length
+    return [entry / length for entry in z], least / length
 
 
 def _separate_vectors(
