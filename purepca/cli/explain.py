@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -17,6 +18,11 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--html", metavar="OUT.html", help="write the lesson as a page (needs the plot extra)")
 
 
+def groups_and_names(labels: list[list[str]], args: Namespace) -> tuple[list[str] | None, list[str] | None]:
+    """The first --label colours the rows, and the most varied label column names them."""
+    return labels[0] if args.label else None, max(labels, key=lambda cells: len(set(cells)), default=None)
+
+
 def run(args: Namespace) -> None:
     outputs = Outputs([args.file], {"--html": args.html})
     if args.html is None:
@@ -25,12 +31,13 @@ def run(args: Namespace) -> None:
         from ..plots import lesson_page
     with outputs, Data(args, args.missing) as data:
         data.check_size()
-        rows = data.held()[0]
+        rows, labels = data.held()
+        groups, names = groups_and_names(labels, args)
         model = model_for(args).fit(rows)
         if args.html is None:
-            text = lesson(model, rows)
+            text = lesson(model, rows, names=names, encoding=getattr(sys.stdout, "encoding", None) or "utf-8")
         else:
-            outputs.writer("--html")(lesson_page(model, rows, title=Path(data.name).name))
+            outputs.writer("--html")(lesson_page(model, rows, Path(data.name).name, groups=groups, names=names))
     if args.html is None:
         show("\n".join(data.describe()) + "\n\n" + text.rstrip("\n"))
     else:

@@ -71,7 +71,7 @@ def run(args: Namespace) -> int:
             if args.certify:
                 outputs.writer("--certify")(certificate.to_json())
         if args.report is not None:
-            outputs.writer("--report")(report(model, data, certificate, bool(args.label)))
+            outputs.writer("--report")(report(model, data, certificate, args))
         if args.save is not None:
             outputs.writer("--save")(model.to_json())
         if args.scores is not None or args.outliers:

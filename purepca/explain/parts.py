@@ -8,12 +8,15 @@ WIDTH = 80
 
 
 class Formula(NamedTuple):
-    text: str
+    text: str  # equations in plain Unicode, apart by "; "
+    where: dict[str, str]  # what each new symbol means
+    proofs: list[str]
 
 
 class Grid(NamedTuple):
     caption: str
     cells: list[list[str]]  # the first row holds the headings
+    wholes: dict[str, str] = {}  # what a shortened cell stands for
 
 
 Part = Union[str, Formula, list[Grid]]
@@ -23,7 +26,6 @@ Part = Union[str, Formula, list[Grid]]
 class Stage(NamedTuple):
     title: str
     parts: list[Part]
-    proofs: list[str]
 
 
 def number(x: float, digits: int = 3) -> str:
@@ -47,15 +49,6 @@ def style_for(sizes: Iterable[float]) -> Callable[[float], str]:
     return number
 
 
-def shortened(name: str, most: int = 16) -> str:
-    """Names often differ only at the end, so it is the middle that goes.
-
-    >>> shortened("temperature_of_sensor_12")
-    'temperatur…or_12'
-    """
-    return name if len(name) <= most else name[: most - 6] + "…" + name[-5:]
-
-
 def width_of(grid: Grid) -> int:
     return sum(max(map(len, column)) + 2 for column in zip(*grid.cells)) - 2
 
@@ -63,5 +56,5 @@ def width_of(grid: Grid) -> int:
 def narrowed(grid: Grid) -> Grid:
     """The table without the columns that a terminal has no room for."""
     while width_of(grid) > WIDTH - 3:
-        grid = Grid(grid.caption, [row[:-1] for row in grid.cells])
+        grid = grid._replace(cells=[row[:-1] for row in grid.cells])
     return grid

@@ -5,11 +5,11 @@ from itertools import product
 from typing import Any
 
 from ..linalg.primitives import TINY, hypot
-from ..linalg.shapes import Matrix
 from ..linalg.vectors import diagonal_of, times
 from ..model.summary import counted
-from .iteration import SOLVER_STAGES
-from .parts import WIDTH, Formula, Grid, Part, Stage, narrowed, number, shortened, style_for, width_of
+from .iteration import solver_stage
+from .labels import short_names
+from .parts import WIDTH, Formula, Grid, Part, Stage, narrowed, number, style_for, width_of
 from .study import MOST_SHOWN, Study
 
 _MOST_COMPONENTS, _BAR = 8, 24
@@ -22,18 +22,18 @@ _RULES = {
 
 
 def _cell(x: float) -> str:
+    if math.isnan(x):
+        return "missing"
     return f"{x:.0f}" if x % 1 == 0 and abs(x) < 1e13 else f"{x:.6g}"
 
 
 def _by_column(study: Study, caption: str, lines: dict[str, list[str]]) -> list[Grid]:
     """A table of the shown columns, from lines that have a cell for every column."""
-    cells = [[""] + [shortened(study.names[i], 18) for i in study.shown]]
+    cells = [[""] + [study.short[i] for i in study.shown]]
     cells += [[label] + [line[study.watched[i]] for i in study.shown] for label, line in lines.items()]
-    return [narrowed(Grid(caption, cells))]
-
-
-def _first_analysed(study: Study) -> Matrix:
-    return list(zip(*[study.analysed(column, j) for j, column in enumerate(zip(*study.first_rows))]))
+    grid = narrowed(Grid(caption, cells, {**study.wholes, **dict(zip(study.short, study.names))}))
+    count, d = len(grid.cells[0]) - 1, study.model.n_features_in_
+    return [grid._replace(caption=caption + f", in {count} of {d:,} columns" * (count < d))]
 
 
 def _data(study: Study) -> Stage:
@@ -48,23 +48,26 @@ def _data(study: Study) -> Stage:
     if model.n_dropped_rows_:
         text += f" {counted(model.n_dropped_rows_, 'other row')} had missing values, and took no part."
     if model.n_imputed_cells_:
-        text += f" The fit filled in {counted(model.n_imputed_cells_, 'missing value')}, as shown here."
-    lines = {f"row {i + 1}": list(map(_cell, row)) for i, row in enumerate(study.first_rows)}
-    return Stage("The data", [text, _by_column(study, "The first rows that were fitted", lines)], [])
+        text += f" The fit filled in {counted(model.n_imputed_cells_, 'missing value')}, and the next stages use those."
+    lines = {label: list(map(_cell, row)) for label, row in study.first_cells.items()}
+    return Stage("The data", [text, _by_column(study, "The first rows that were fitted", lines)])
 
 
 def _centring(study: Study) -> Stage:
     model = study.model
+    n = "the total weight" if study.is_weighted else "the number of rows"
+    where = {"x": "a row", "x̄": "the mean row", "Σ": "a sum over the rows", "n": n}
     if model.center:
         text = "Spread is measured from the middle of the cloud, so each column's mean is subtracted from it."
-        means = _by_column(study, "", {"mean": list(map(_cell, model.mean_))})
-        return Stage("Centring", [text, Formula("x ← x − x̄        x̄ = Σ x / n"), means], ["covariance_shift"])
+        means = _by_column(study, "The mean row", {"mean": list(map(_cell, model.mean_))})
+        return Stage("Centring", [text, Formula("x̄ = Σ x / n", where, ["covariance_shift"]), means])
     text = (
-        "Centring is off, so spread is measured from the origin and not from the mean x̄. Below, “covariance” and "
-        "“variance” stand for second moments about the origin, and the first axis tends to point at the mean."
+        "Centring is off, so spread is measured from the origin and not from the mean x̄. Below, covariance and "
+        "variance stand for second moments about the origin, and the first axis tends to point at the mean."
     )
-    formula = Formula("Σ x xᵀ / n = Σ (x − x̄)(x − x̄)ᵀ / n + x̄ x̄ᵀ")
-    return Stage("Centring", [text, formula], ["uncentred_moments", "mistake_uncentred"])
+    where["xᵀ"] = "x transposed"
+    formula = Formula("Σ x xᵀ = Σ (x − x̄)(x − x̄)ᵀ + n x̄ x̄ᵀ", where, ["uncentred_moments"])
+    return Stage("Centring", [text, formula])
 
 
 def _divisor(study: Study) -> str:
@@ -75,21 +78,27 @@ def _scaling(study: Study) -> Stage:
     model: Any = study.model
     sizes = study.handy.column_deviations_
     x = "(x − x̄)" if model.center else "(x − min)" if model.scale == "minmax" else "x"
+    where = {"z": "a row as it is analysed"}
     if model.scale == "standard":
         size = "standard deviation" if model.center else "root mean square"
         text = f"Each column is divided by its {size} s, so that all have variance 1 and their units do not matter."
-        formula, proof = f"z = {x} / s        s² = Σ {x}² / {_divisor(study)}", "standardised_moments"
+        formula = Formula(
+            f"z = {x} / s; s² = Σ {x}² / {_divisor(study)}",
+            {**where, "s": f"each column's {size}"},
+            ["standardised_moments"],
+        )
     elif model.scale == "minmax":
         text = "Each column is divided by its range s, so that all span a length of 1 and their units do not matter."
-        formula, proof = f"z = {x} / s        s = max − min", "minmax_range"
+        where.update(s="each column's range", max="its largest cell", min="its smallest")
+        formula = Formula(f"z = {x} / s; s = max − min", where, ["minmax_range"])
     else:
         widest = max(study.watched, key=lambda j: sizes[j])
-        name, share = shortened(study.names[study.watched.index(widest)], 40), (sizes[widest] / hypot(*sizes)) ** 2
+        name, share = short_names(study.names, 60)[study.watched.index(widest)], (sizes[widest] / hypot(*sizes)) ** 2
         text = (
             "The columns are not scaled, so one in large units counts for more. The widest here, "
             f"{name}, has {share:.1%} of all the variance."
         )
-        formula, proof = f"z = {x.strip('()')}", "mistake_must_standardise"
+        formula = Formula(f"z = {x.strip('()')}", where, [])
     constant = model.column_deviations_.count(0)
     if constant:
         text += f" {counted(constant, 'column')} with no spread will add nothing."
@@ -99,8 +108,8 @@ def _scaling(study: Study) -> Stage:
         text += " Some columns are so small beside others that their squares will show as 0; the fit does keep them."
     lines = {"s": list(map(_cell, model.scale_))} if model.scale else {}
     style = style_for(sizes[study.watched[i]] for i in study.shown)
-    lines.update({f"z, row {i + 1}": list(map(style, z)) for i, z in enumerate(_first_analysed(study))})
-    return Stage("Scaling", [text, Formula(formula), _by_column(study, "", lines)], [proof])
+    lines.update({label: list(map(style, z)) for label, z in study.first_analysed.items()})
+    return Stage("Scaling", [text, formula, _by_column(study, "The first rows, as z", lines)])
 
 
 def _corner(study: Study, caption: str, size: int, label_width: int) -> Grid:
@@ -108,19 +117,21 @@ def _corner(study: Study, caption: str, size: int, label_width: int) -> Grid:
     shown = study.shown[:size]
     style = style_for(study.covariance[i][i] for i in shown)
     cells = [[""] + [study.numbers[j] for j in shown]]
-    for i in shown:
-        label = f"{study.numbers[i]} {shortened(study.names[i], label_width)}"
-        cells.append([label] + [style(study.covariance[i][j]) for j in shown])
-    return Grid(caption, cells)
+    short = short_names(study.names, label_width)
+    wholes = {f"{study.numbers[i]} {short[i]}": f"{study.numbers[i]} {study.names[i]}" for i in shown}
+    cells += [[label] + [style(study.covariance[i][j]) for j in shown] for label, i in zip(wholes, shown)]
+    return Grid(caption, cells, wholes)
 
 
 def _covariance(study: Study) -> Stage:
     d = study.model.n_features_in_
+    where = {"C": "the covariance matrix", "zᵀ": "z transposed", "u": "a unit vector", "λ": "its eigenvalue"}
+    proofs = ["covariance_matrix", "variance_along_axis", "lagrange_condition", "variance_or_distance"]
     parts: list[Part] = [
         "The diagonal of C holds each column's variance, and the rest shows how pairs of columns move together. The "
-        "variance along any unit vector u is uᵀC u. Where that is largest, u is an eigenvector, C u = λ u, and the "
+        "variance along any unit vector u is uᵀC u. Where that is largest, u is an eigenvector, and the "
         "variance is λ. So the best axes are the eigenvectors of C, and finding them is all that is left to do.",
-        Formula(f"C = Σ z zᵀ / {_divisor(study)}"),
+        Formula(f"C = Σ z zᵀ / {_divisor(study)}; C u = λ u", where, proofs),
         [narrowed(_corner(study, f"C, {d} × {d}" + " (a corner)" * (d > MOST_SHOWN), MOST_SHOWN, 18))],
     ]
     if not study.is_whole:
@@ -128,7 +139,23 @@ def _covariance(study: Study) -> Stage:
             f"That is too large to watch, so the solver is shown on the covariance of the {len(study.watched)} "
             f"columns that load most. Its eigenvalues are not the fit's: the stages after it use all {d:,} columns."
         )
-    return Stage("Covariance", parts, ["covariance_matrix", "variance_along_axis", "lagrange_condition"])
+    return Stage("Covariance", parts)
+
+
+def _iteration(study: Study) -> Stage:
+    title, parts = solver_stage(study.run)
+    if not study.is_whole:
+        return Stage(title, parts)
+    deviations = study.handy.standard_deviations_[: study.rank]
+    errors = [abs(x / s / s - 1) if s else 1.0 for x, s in zip(study.run.found, deviations)]
+    digits = max(0, math.floor(-math.log10(min(1.0, max(errors + [1e-15])))))
+    if digits >= 10:
+        return Stage(title, [*parts, f"The eigenvalues agree with the fit's variances to {digits} digits."])
+    lost = (
+        f"The worst of these eigenvalues shares {counted(digits, 'digit')} with the fit's variance. Small variances "
+        "are easily lost in a matrix of floats, so the fit tests its answer, and refines it on exact sums if need be."
+    )
+    return Stage(title, [*parts, lost])
 
 
 def _reason(wanted: object) -> str:
@@ -146,7 +173,7 @@ def _choice(study: Study) -> Stage:
     variances = [deviation**2 for deviation in model.standard_deviations_]
     total = sum(variances) + model.residual_deviation_**2
     if study.is_whole:
-        variances += [value for value in study.eigenvalues[k : model.rank_] if value > _NEGLIGIBLE * total]
+        variances += [value for value in study.run.values[k : model.rank_] if value > _NEGLIGIBLE * total]
     cells, reached = [["Component", "Variance λ", "Share", "Cumulative", "Kept", ""]], 0.0
     for i, variance in enumerate(variances[:_MOST_COMPONENTS]):
         reached += variance
@@ -162,9 +189,10 @@ def _choice(study: Study) -> Stage:
     if model.ties_:
         first = model.ties_[0] + 1
         text += f" PC{first} and PC{first + 1} tie, so any rotation of those two axes would do as well."
+    where = {"k": "the number kept", "λ₁": "the largest eigenvalue", "λₖ": "the last kept", "Σ λ": "the sum of all"}
     caption = f"The first {len(cells) - 1} components" if len(cells) - 1 < max(k, model.rank_) else ""
-    formula = Formula("share kept = (λ₁ + … + λₖ) / Σ λ")
-    return Stage("Choosing k", [text, formula, [Grid(caption, cells)]], ["ky_fan", "variance_share"])
+    formula = Formula("share = (λ₁ + … + λₖ) / Σ λ", where, ["ky_fan", "variance_share"])
+    return Stage("Choosing k", [text, formula, [Grid(caption, cells)]])
 
 
 def _projection(study: Study) -> Stage:
@@ -172,19 +200,21 @@ def _projection(study: Study) -> Stage:
     axes, deviations = model.components_[: min(study.rank, MOST_SHOWN)], model.standard_deviations_
     style = style_for([1.0] if model.whiten else deviations[: len(axes)])
     cells = [[""] + [f"PC{i + 1}" for i in range(len(axes))]]
-    for i, z in enumerate(_first_analysed(study)):
+    for label, z in study.first_analysed.items():
         scores = [t / (s or math.inf) if model.whiten else t for t, s in zip(times(axes, z), deviations)]
-        cells.append([f"t, row {i + 1}"] + list(map(style, scores)))
+        cells.append([label] + list(map(style, scores)))
     lost = model.residual_deviation_**2
     text = (
-        "With the kept eigenvectors as the rows of V, a row's scores t are its coordinates along them. Going back "
+        "A row's scores are its coordinates along the kept eigenvectors. Going back "
         "gives the nearest point that they can express"
     )
     text += f"; what that loses is the variance left out, {number(lost, 5)}." if lost else ": here, the row itself."
     if model.whiten:
         text += " The scores below are whitened: each is divided by √λ, which gives it variance 1."
     proofs = ["coordinate_along_axis", "reconstruction_error"] + ["whitening"] * bool(model.whiten)
-    return Stage("Projection", [text, Formula("t = V z        z ≈ Vᵀ t"), [Grid("", cells)]], proofs)
+    formula = Formula("t = V z; z ≈ Vᵀ t", {"t": "a row's scores", "V": "the kept eigenvectors, as rows"}, proofs)
+    caption = "The first rows' scores" + f", on {len(axes)} of {study.rank} components" * (len(axes) < study.rank)
+    return Stage("Projection", [text, formula, [narrowed(Grid(caption, cells, study.wholes))]])
 
 
 def _diagonal(study: Study, size: int) -> Grid:
@@ -209,8 +239,10 @@ def _before_and_after(study: Study) -> Stage:
     )
     if size < study.model.n_features_in_:
         text += " There is room only for a corner."
-    formula = Formula("V C Vᵀ = diag(λ₁, …, λₖ)")
-    return Stage("Before and after", [text, formula, grids], ["change_of_basis", "diagonalisation"])
+    formula = Formula(
+        "V C Vᵀ = diag(λ₁, …, λₖ)", {"diag": "a matrix with that diagonal"}, ["change_of_basis", "diagonalisation"]
+    )
+    return Stage("Before and after", [text, formula, grids])
 
 
 def stages(study: Study) -> dict[str, Stage]:
@@ -219,7 +251,7 @@ def stages(study: Study) -> dict[str, Stage]:
         "centring": _centring(study),
         "scaling": _scaling(study),
         "covariance": _covariance(study),
-        "iteration": SOLVER_STAGES[study.solver](study),
+        "iteration": _iteration(study),
         "choice": _choice(study),
         "projection": _projection(study),
         "result": _before_and_after(study),

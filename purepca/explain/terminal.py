@@ -2,43 +2,59 @@
 
 import textwrap
 from itertools import zip_longest
-from typing import Any
+from typing import Any, Callable
 
 from ..model.pca import PCA
 from ..model.summary import aligned
-from .parts import WIDTH, Formula, Grid, Part, Stage
+from .parts import WIDTH, Formula, Grid, Part
 from .stages import stages
 from .study import Study
 
+_PLAIN = {
+    **dict(zip("₁₂ₖ×·−─█", "12k*.--#")),
+    **{"x̄": "mean", "⁻¹": "^-1", "²": "^2", "ᵀ": "'", "ᵐ": "^m", "≈": "~", "←": "<-", "‖": "||", "…": "...", "°": ""},
+    **{"λ": "lambda", "θ": "theta", "ρ": "rho", "σ": "sigma", "μ": "mu", "Σ": "sum", "√": "sqrt "},
+}
 
-def _side_by_side(grids: list[Grid]) -> str:
-    blocks = [[grid.caption] * bool(grid.caption) + aligned(grid.cells).split("\n") for grid in grids]
+
+def _speller(encoding: str) -> Callable[[str], str]:
+    """Plain letters for the symbols that an encoding lacks. That comes before the layout, as it changes widths."""
+    lacking = [pair for pair in _PLAIN.items() if pair[0].encode(encoding, "ignore").decode(encoding) != pair[0]]
+
+    def spell(text: str) -> str:
+        for symbol, letters in lacking:
+            text = text.replace(symbol, letters)
+        return text
+
+    return spell
+
+
+def _side_by_side(grids: list[Grid], spell: Callable[[str], str]) -> str:
+    blocks = [
+        [spell(caption)] * bool(caption) + aligned([list(map(spell, row)) for row in cells]).split("\n")
+        for caption, cells, _ in grids
+    ]
     widths = [max(map(len, lines)) for lines in blocks]
     rows = ["    ".join(map(str.ljust, lines, widths)) for lines in zip_longest(*blocks, fillvalue="")]
     return "\n".join(f"   {row}".rstrip() for row in rows)
 
 
-def _text(part: Part) -> str:
+def _text(part: Part, spell: Callable[[str], str]) -> str:
     if isinstance(part, str):
-        return textwrap.fill(part, WIDTH, break_on_hyphens=False)
-    return f"       {part.text}" if isinstance(part, Formula) else _side_by_side(part)
+        return textwrap.fill(spell(part), WIDTH, break_on_hyphens=False)
+    if not isinstance(part, Formula):
+        return _side_by_side(part, spell)
+    lines = [part.text.replace("; ", " " * 8), "where " + "; ".join(map(" is ".join, part.where.items()))]
+    lines += ["Proofs: " + " ".join(part.proofs)] * bool(part.proofs)
+    return "\n".join(textwrap.fill(spell(x), WIDTH, initial_indent=" " * 7, subsequent_indent=" " * 9) for x in lines)
 
 
-def _stage_text(place: int, stage: Stage) -> str:
-    """The proofs stand under the formula that they prove."""
-    blocks = [f"{place}. {stage.title} ".ljust(WIDTH, "─")]
-    for part in stage.parts:
-        blocks.append(_text(part))
-        if isinstance(part, Formula):
-            proofs = "Proofs: " + " ".join(stage.proofs)
-            blocks[-1] += "\n" + textwrap.fill(proofs, WIDTH, initial_indent=" " * 7, subsequent_indent=" " * 15)
-    return "\n\n".join(blocks)
-
-
-def lesson(model: PCA, rows: Any, sample_weight: Any = None) -> str:
+def lesson(model: PCA, rows: Any, sample_weight: Any = None, *, names: Any = None, encoding: str = "utf-8") -> str:
     """How PCA gets from these rows to this fit, with the steps of the model's solver (Jacobi's, for "auto").
 
-    `rows` and `sample_weight` are what the model was fitted on.
+    `rows` and `sample_weight` are what the model was fitted on. Symbols that `encoding` lacks become plain letters.
     """
-    body = [_stage_text(i + 1, stage) for i, stage in enumerate(stages(Study(model, rows, sample_weight)).values())]
-    return "\n\n".join(["PCA, step by step. To see a proof that is named below: purepca prove NAME"] + body)
+    spell, blocks = _speller(encoding), ["PCA, step by step. To see a proof that is named below: purepca prove NAME"]
+    for i, (title, parts) in enumerate(stages(Study(model, rows, sample_weight, names=names)).values()):
+        blocks += [spell(f"{i + 1}. {title} ".ljust(WIDTH, "─")), *(_text(part, spell) for part in parts)]
+    return "\n\n".join(blocks)

@@ -1,20 +1,32 @@
 """Figures and whole pages, drawn with plotly: the solvers at work, and the result of a fit."""
 
 try:
+    import latex2mathml  # noqa: F401
     import plotly  # noqa: F401
 except ImportError as error:
     raise ImportError(
-        'figures and pages need plotly; in a clone of purepca, run: pip install ".[plot]"', name="plotly"
+        f'figures and pages need {error.name}; in a clone of purepca, run: pip install ".[plot]"', name=error.name
     ) from error
 
-from .fit_figures import loadings, proven_digits, scree
-from .pages import lesson_page, report_page
-from .row_figures import biplot, outliers, scores
-from .solver_figures import convergence, rotations, turning_direction
+from .figures import (
+    biplot,
+    convergence,
+    iteration,
+    loadings,
+    outliers,
+    proven_digits,
+    rotations,
+    scores,
+    scree,
+    turning_direction,
+)
+from .lessons import lesson_page, solver_page
+from .report import report_page
 
 __all__ = [
     "biplot",
     "convergence",
+    "iteration",
     "lesson_page",
     "loadings",
     "outliers",
@@ -23,5 +35,6 @@ __all__ = [
     "rotations",
     "scores",
     "scree",
+    "solver_page",
     "turning_direction",
 ]

@@ -1,21 +1,133 @@
-// Draws each figure of a page from the JSON that stands beside it.
-for (const source of document.querySelectorAll("figure script")) {
-  const plot = source.previousElementSibling;
-  const {data, layout, frames} = JSON.parse(source.textContent);
-  delete layout.height;  // the style sheet sets it
-  if (innerWidth < 500) {
-    layout.font = {size: 10};
-    for (const trace of data) if (trace.type === "heatmap") trace.showscale = false;
+// Draws each figure from the JSON beside it, and runs its controls. `shared` holds what the figures have in common.
+const shared = JSON.parse(document.getElementById("shared").textContent);
+const [dark, narrow] = ["(prefers-color-scheme: dark)", "(max-width: 500px)"].map(query => matchMedia(query));
+const themed = json => dark.matches ? json.replace(/#[0-9a-f]{6}/g, colour => shared.dark[colour] ?? colour) : json;
+const isObject = value => value?.constructor === Object;
+const merged = (base, changes = {}) => Object.entries(changes).reduce(
+  (all, [key, value]) => ({...all, [key]: isObject(value) ? merged(all[key], value) : value}), {...base});
+
+// Put the rows, and a biplot's arrows, on the axes i and j.
+function choosePair({data, layout, choices, names}, [i, j]) {
+  const radius = Math.max(choices[i].radius, choices[j].radius);
+  const [across, up] = [choices[i].correlations, choices[j].correlations];
+  const length = column => Math.hypot(across[column], up[column]);
+  const longest = names && [...across.keys()].sort((a, b) => length(b) - length(a)).slice(0, layout.annotations.length);
+  for (const [side, k] of [["x", i], ["y", j]]) {
+    const {title, factor, correlations} = choices[k];
+    layout[side + "axis"].title.text = title;
+    for (const trace of data) {
+      trace[side] = trace.customdata?.map(row => shared.scores[row][k] * factor)
+        ?? longest.flatMap(column => [0, radius * correlations[column], null]);
+    }
+    if (!names) continue;
+    layout[side + "axis"].range = [-1.6 * radius, 1.6 * radius];
+    Object.assign(layout.shapes[0], {[side + "0"]: -radius, [side + "1"]: radius});
   }
-  if (matchMedia("(pointer: coarse)").matches) layout.dragmode = false;  // so that a finger scrolls the page
+  if (!names) return;
+  data.at(-1).text = longest.flatMap(column => ["", names.whole[column], ""]);
+  data.at(-1).meta = longest.map(column => names.short[column]);
+}
 
+// Name each arrow that is in view. The name stands at the nearer side, tied to the last of the arrow that shows.
+function nameArrows(plot) {
+  const arrows = plot.data.at(-1), [across, up] = [plot.layout.xaxis.range, plot.layout.yaxis.range];
+  const gap = (up[1] - up[0]) * 15 / plot.querySelector(".nsewdrag").getBBox().height;
+  const seen = arrows.meta.flatMap((text, n) => {
+    const [x, y] = [arrows.x[3 * n + 1], arrows.y[3 * n + 1]];
+    const spans = [across.map(edge => edge / x), up.map(edge => edge / y)];
+    const enters = Math.max(0, ...spans.map(span => Math.min(...span)));
+    const leaves = 0.999 * Math.min(1, ...spans.map(span => Math.max(...span)));
+    return enters < leaves && (x || y) ? [{text, hovertext: arrows.text[3 * n + 1], x: x * leaves, y: y * leaves}] : [];
+  }).sort((a, b) => a.y - b.y);
+  const annotations = [0, 1].flatMap(side => {
+    const own = seen.filter(({x}) => (x >= (across[0] + across[1]) / 2) == side);
+    const raised = own.map((_, n) => Math.max(up[0] + (n + 0.5) * gap, ...own.slice(0, n + 1).map(({y}, m) => y + (n - m) * gap)));
+    const place = {axref: "x", ayref: "y", ax: across[side], xanchor: side ? "right" : "left"};
+    return own.map((name, n) => ({...name, ...place, ay: Math.min(raised[n], up[1] - (own.length - n - 0.5) * gap)}));
+  });
+  return Plotly.relayout(plot, {annotations});
+}
+
+// The arrow keys show one tooltip after another.
+function walk(plot) {
+  let at = -1;
+  plot.onblur = () => Plotly.Fx.unhover(plot);
+  plot.onkeydown = event => {
+    const stops = plot.data.flatMap((trace, curveNumber) => {
+      if (!trace.hovertemplate || trace.visible === false) return [];
+      if (trace.z) return trace.z.flatMap((row, yval) => row.map((_, xval) => [{xval, yval}]));
+      const subplot = (trace.xaxis ?? "x") + (trace.yaxis ?? "y");
+      return trace.x.flatMap((_, pointNumber) => trace.text?.[pointNumber] === "" ? [] : [[[{curveNumber, pointNumber}], subplot]]);
+    });
+    const move = {ArrowRight: 1, ArrowLeft: -1}[event.key];
+    if (!move || !stops.length || event.target !== plot) return;
+    event.preventDefault();
+    at = (at + move + stops.length) % stops.length;
+    Plotly.Fx.hover(plot, ...stops[at]);
+  };
+}
+
+function play(button, slider, draw) {
+  let timer;
+  const pause = () => { clearInterval(timer); button.textContent = "Play"; };
+  slider.oninput = () => { pause(); draw(); };
+  button.onclick = () => {
+    if (button.textContent === "Pause") return pause();
+    if (slider.value === slider.max) slider.value = 0;
+    button.textContent = "Pause";
+    const advance = () => { slider.stepUp(); draw(); if (slider.value === slider.max) pause(); };
+    timer = setInterval(advance, Math.max(100, Math.min(700, 8000 / slider.max)));
+  };
+}
+
+const redraws = [...document.querySelectorAll("figure")].map(figure => {
+  const [plot, note, slider, source] = [".plot", "output", "[type=range]", "script"].map(part => figure.querySelector(part));
+  const [selects, boxes] = ["select", "[type=checkbox]"].map(part => [...figure.querySelectorAll(part)]);
+  const save = () => Plotly.downloadImage({data: plot.data, layout: {...plot.layout, showlegend: true}}, {filename: plot.id});
   // The buttons are listed because plotly's own set has one that uploads the data.
-  const config = {responsive: true, displaylogo: false, modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]]};
-  if (frames) for (const control of [...layout.sliders[0].steps, ...layout.updatemenus[0].buttons]) control.execute = false;
-  Plotly.newPlot(plot, {data, layout, frames, config});
+  const buttons = ["zoomIn2d", "zoomOut2d", "resetScale2d", "zoom2d", "pan2d", {name: "Save as PNG", icon: Plotly.Icons.camera, click: save}];
+  const config = {responsive: true, displaylogo: false, displayModeBar: !slider, modeBarButtons: [buttons], showTips: false};
+  let spec;
 
-  // The controls are run from here since plotly would log an error whenever one interrupts an animation.
-  const run = control => Plotly.animate(plot, ...control.args).catch(reason => { if (reason) throw reason; });
-  plot.on("plotly_buttonclicked", event => run(event.button));
-  plot.on("plotly_sliderchange", event => event.interaction && run(event.step));
+  function draw() {
+    const frame = spec.frames?.[slider.value], pair = selects.map(select => +select.value);
+    let layout = merged(structuredClone(spec.layout), frame?.layout);
+    const data = spec.data.map((trace, n) => merged(trace, frame?.data[n]));
+    note.innerHTML = layout.title.text;  // plotly would not wrap it; users' text in it is escaped already
+    layout = merged(layout, {title: {text: ""}, height: null, showlegend: false, margin: {t: slider ? 8 : 30}, uirevision: "" + pair});
+    if (layout.xaxis.side === "top") layout.margin.t += 22;
+    if (narrow.matches) layout = merged(layout, {font: {size: 10}, ...spec.narrow});
+    if (slider || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;  // so that a finger scrolls the page
+    if (selects.length) choosePair({...spec, data, layout}, pair);
+    for (const box of boxes) {
+      const trace = Object.assign(data[box.value], {visible: box.checked});
+      box.style.accentColor = trace.line?.color ?? trace.marker.color;
+    }
+    slider?.setAttribute("aria-valuetext", note.innerText);
+    return Plotly.react(plot, data, layout, config).then(() => spec.names && nameArrows(plot));
+  }
+
+  const load = () => { spec = JSON.parse(themed(source.textContent)); return draw(); };
+  load().then(() => plot.on("plotly_relayout", changes => spec.names && !changes.annotations && nameArrows(plot)));
+  for (const query of [dark, narrow]) query.addEventListener("change", load);
+  for (const box of boxes) box.onchange = draw;
+  if (slider) play(figure.querySelector(".controls button"), slider, draw);
+  walk(plot);
+  return () => selects.length && draw();
+});
+
+// All figures of rows show the same pair.
+for (const select of document.querySelectorAll("select")) select.onchange = () => {
+  for (const twin of document.getElementsByName(select.name)) twin.value = select.value;
+  for (const redraw of redraws) redraw();
+};
+
+// Whatever is cut off says so, and can be scrolled by keyboard.
+for (const box of document.querySelectorAll(".scroll")) {
+  const cue = box.insertAdjacentElement("afterend", Object.assign(document.createElement("div"), {className: "cue"}));
+  new ResizeObserver(() => {
+    const ways = "→".repeat(box.scrollWidth > box.clientWidth + 2) + "↓".repeat(box.scrollHeight > box.clientHeight + 9);
+    cue.textContent = ways && "Scroll for more " + ways;
+    box.tabIndex = ways ? 0 : -1;
+  }).observe(box);
 }

@@ -1,32 +1,43 @@
-"""Which rows a figure draws. Of a long table that is a sample, and every row that stands out."""
+"""Where a fit's rows lie, and which of them are drawn. Of a long table that is a sample, and all that stand out."""
 
 import heapq
 import math
 import random
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Optional
 
-from ..analysis import Limits, control_limits
-from ..explain.units import checked_rows, in_handy_units
-from ..linalg.primitives import dot, hypot
+from .. import analysis
+from ..explain.labels import LabelledRows
+from ..explain.study import MOST_SHOWN
+from ..explain.units import in_handy_units
+from ..linalg.primitives import hypot
 from ..linalg.shapes import Vector
 from ..linalg.vectors import times
+from ..model.estimator import plain
 from ..model.pca import PCA
-from ..numerics.projection import analysed_blocks
+from ..numerics.projection import analysed_blocks, measured
 
-LEVEL = 0.99
 SAMPLE, MOST_OUTLIERS, MOST_GROUPS = 3000, 20_000, 11
 MAX_WORK = 10**10
-_EDGE = 100  # rows at the edge of the first two components, which may be well within the limits of all k
+_EDGE = 100  # rows at the edge of the plane that is drawn, which may be well within the limits of all k components
 
 
 class Point(NamedTuple):
     row: int  # from 0
-    x: float  # the first two scores, not whitened
-    y: float
+    scores: Vector  # whitened, one for each axis
     t2: float
     q: float
+
+
+class Axis(NamedTuple):
+    """A component, principal or rotated."""
+
+    name: str
+    share: float
+    deviation: float  # of its scores, as they are reported
+    loadings: Vector
 
 
 def top(sizes: Vector, count: int) -> list[int]:
@@ -38,82 +49,93 @@ def sample_with(places: Sequence[int], count: int, special: Iterable[int]) -> li
     return sorted({*special, *random.Random(0).sample(places, min(count, len(places)))})
 
 
-def _squared_residual(z: Vector, t: Vector, by_column: Sequence[Vector]) -> float:
-    """By Pythagoras, unless that would cancel."""
-    whole, inside = hypot(*z), hypot(*t)
-    if inside < 0.99999 * whole:
-        return (whole - inside) * (whole + inside)
-    return hypot(*[x - dot(entries, t) for x, entries in zip(z, by_column)]) ** 2
-
-
-def _measured(model: Any, rows: Any, count: int) -> list[Point]:
-    """Every row but those that a fit drops, against the first `count` components."""
-    axes, has_residual = model.components_[:count], model.residual_deviation_ and count == model.n_components_
-    by_column, deviations = list(zip(*axes)), model.standard_deviations_
-    points = []
-    for i, z in enumerate(z for block in analysed_blocks(model, rows) for z in block):
-        t = times(axes, z)
-        if not math.isnan(t[0]):
-            distance = hypot(*[score / deviation for score, deviation in zip(t, deviations) if deviation])
-            q = _squared_residual(z, t, by_column) if has_residual else 0.0
-            points.append(Point(i, t[0], t[1] if len(t) > 1 else 0.0, distance * distance, q))
-    return points
-
-
-def _labels(what: str, labels: Any, count: int) -> Optional[list[str]]:
-    if labels is None:
-        return None
-    if isinstance(labels, (str, bytes)) or not isinstance(labels, Iterable):
-        raise TypeError(f"{what} must be a list with one label for each row, not a {type(labels).__name__}")
-    texts = list(map(str, labels))
-    if len(texts) != count:
-        raise ValueError(f"{what} has {len(texts):,} labels, but there are {count:,} rows; give one for each row")
-    return texts
+def _pair(components: Any, rank: int) -> list[int]:
+    pair = list(components) if isinstance(components, Iterable) else []
+    if rank == 1 and pair == [1, 2]:
+        return [0]
+    if len(pair) != 2 or pair[0] == pair[1] or not all(number in range(1, rank + 1) for number in pair):
+        raise ValueError(
+            f"components must be two different numbers from 1 to {rank}, the last that is kept and not null; "
+            f"not {components!r}"
+        )
+    return [int(number) - 1 for number in pair]
 
 
 class Points:
     """A fit's rows, measured and thinned. `model` and all distances are in units of `unit`.
 
-    Without `judged` only the first two scores are computed, and the farthest rows in their plane are kept.
+    `pair` holds the places in `axes` that are drawn. With no `level`, no row is judged and few axes are measured.
     """
 
-    def __init__(self, model: PCA, rows: Any, groups: Any = None, names: Any = None, judged: bool = True) -> None:
+    def __init__(
+        self,
+        model: PCA,
+        rows: LabelledRows,
+        components: Any = (1, 2),
+        level: Optional[float] = 0.99,
+        varimax: bool = False,
+    ) -> None:
         self.model, self.unit = in_handy_units(model)
-        rows, count = checked_rows(model, rows)
-        self.rank = min(model.n_components_, model.rank_)
-        if judged and count * model.n_features_in_ * self.rank > MAX_WORK:
+        self.rows, self.rank = rows, min(model.n_components_, model.rank_, model.rank_ if level else MOST_SHOWN)
+        self.pair = _pair(components, self.rank)
+        if rows.count * model.n_features_in_ * self.rank > MAX_WORK:
             raise ValueError(
-                f"{self.rank} components of {count:,} rows and {model.n_features_in_:,} columns are too many to draw: "
-                f"the limit on their product is {MAX_WORK:.0e}. Keep fewer components, or fit a sample of the rows"
+                f"{self.rank} components of {rows.count:,} rows and {model.n_features_in_:,} columns are too many to "
+                f"draw: the limit on their product is {MAX_WORK:.0e}. Keep fewer components, or fit a sample"
             )
-        self.groups, self.names = _labels("groups", groups, count), _labels("names", names, count)
-        self.all = _measured(self.model, rows, self.rank if judged else min(self.rank, 2))
+        if level is not None and not 0 < level < 1:
+            raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
+        self.rotated = analysis.varimax(self.model) if varimax else None
+        self.axes = self._axes()
+        self.all = self._measured(plain(model), bool(level))
         if not self.all:
             raise ValueError("there are no complete rows to draw; give the rows that the model was fitted on")
-        self.limits: Optional[Limits] = None
         try:
-            self.limits = control_limits(self.model, LEVEL, fitted_rows=True) if judged else None
+            self.limits = analysis.control_limits(self.model, level, fitted_rows=True) if level else None
         except ValueError as error:
-            self.why_no_limits = str(error)
-        self.outliers = sorted((point for point in self.all if self.excess(point) > 1), key=self.excess, reverse=True)
-        self.common = Counter(self.groups[point.row] for point in self.all) if self.groups else Counter()
+            self.limits, self.why_no_limits = None, str(error)
+        self.outliers = sorted(filter(self.is_beyond, self.all), key=self._excess, reverse=True)
+        self.has_q = any(point.q for point in self.all)
+        self.common = Counter(rows.groups[point.row] for point in self.all) if rows.groups else Counter()
         self.drawn = self._thinned()
 
-    def excess(self, point: Point) -> float:
-        """How many times a limit the row reaches."""
-        return max(point.t2 / self.limits.t2, point.q and point.q / self.limits.q) if self.limits else 0.0
+    def _axes(self) -> list[Axis]:
+        """Rotated components, if there are any, come first."""
+        model = self.model
+        each = zip(model.explained_variance_ratio_[: self.rank], model.standard_deviations_, model.loadings_)
+        axes = [Axis(f"PC{i + 1}", share, 1.0 if model.whiten else s, row) for i, (share, s, row) in enumerate(each)]
+        total = model.standard_deviations_[0] ** 2 / axes[0].share
+        rotated = zip(self.rotated.variances[: self.rank], self.rotated.loadings) if self.rotated else ()
+        return [Axis(f"RC{i + 1}", variance / total, 1.0, row) for i, (variance, row) in enumerate(rotated)] + axes
 
-    def name(self, point: Point) -> str:
-        return self.names[point.row] if self.names else f"row {point.row + 1}"
+    def _measured(self, model: PCA, is_judged: bool) -> list[Point]:
+        """Every row but those that a fit drops."""
+        axes, deviations = model.components_[: self.rank], self.model.standard_deviations_
+        glanced = ((times(axes, z), 0.0, 0.0) for block in analysed_blocks(model, self.rows.cells) for z in block)
+        points = []
+        for i, (t, inside, outside) in enumerate(measured(model, self.rows.cells) if is_judged else glanced):
+            if not math.isnan(t[0]):
+                scores = [x / self.unit / s if s else 0.0 for x, s in zip(t, deviations)]
+                turned = times(self.rotated.rotation[: self.rank], scores) if self.rotated else []
+                outside /= self.unit
+                points.append(Point(i, array("d", turned + scores[: self.rank]), inside * inside, outside * outside))
+        return points
+
+    def is_beyond(self, point: Point) -> bool:
+        return self.limits is not None and (point.t2 > self.limits.t2 or point.q > self.limits.q)
+
+    def _excess(self, point: Point) -> float:
+        """How many times a limit the row reaches."""
+        t2, q = self.limits or (math.inf, math.inf)
+        return max(point.t2 / t2, point.q and (point.q / q if q else math.inf))
 
     def _thinned(self) -> list[Point]:
-        points, deviations = self.all, self.model.standard_deviations_
-        first, second = deviations[0], deviations[min(1, self.rank - 1)] or 1.0
-        special = top([hypot(point.x / first, point.y / second) for point in points], _EDGE)
-        if self.groups and len(self.common) <= MOST_GROUPS:  # so that no colour goes missing
-            special += {self.groups[point.row]: i for i, point in enumerate(points)}.values()
+        points, groups = self.all, self.rows.groups
+        special = top([hypot(*[point.scores[i] for i in self.pair]) for point in points], _EDGE)
+        if groups and len(self.common) <= MOST_GROUPS:  # so that no colour goes missing
+            special += {groups[point.row]: i for i, point in enumerate(points)}.values()
         sample = [points[i] for i in sample_with(range(len(points)), SAMPLE, special)]
-        return sorted({*sample, *self.outliers[:MOST_OUTLIERS]})
+        return sorted({point.row: point for point in sample + self.outliers[:MOST_OUTLIERS]}.values())
 
     @property
     def note(self) -> str:

@@ -1,203 +1,171 @@
 """The solvers at work. Every frame and every point is a record from `steps`."""
 
 import math
-from typing import Any, Optional
+from collections.abc import Container, Iterator, Sequence
+from copy import deepcopy
+from itertools import accumulate
+from operator import mul
 
-from plotly.graph_objects import Figure
-
+from ..explain.iteration import TITLES
+from ..explain.labels import short_names
 from ..explain.parts import number
+from ..explain.runs import Run, Step, thinned
 from ..explain.study import Study
-from ..explain.traces import climbs, jacobi_run, predicted_rate
-from ..linalg.jacobi import off_diagonal_norm
-from ..linalg.primitives import EPSILON, dot, hypot
+from ..linalg.primitives import EPSILON, hypot
 from ..linalg.shapes import Matrix
-from ..linalg.vectors import frobenius, times
-from ..model.pca import PCA
-from .points import sample_with, top
-from .style import BLUE, DIVERGING, GREEN, GREY, INK, ORANGE, Spec, categories, figure, line, plain, player, rounded
+from ..linalg.vectors import descending, diagonal_of, times
+from . import style
+from .style import BLUE, GREY, INK, ORANGE, Spec, axis, bars, dots, figure, line, literal, rounded, tooltip
 
-_TURNS, _CLOUD, _FARTHEST = 30, 300, 30
+_MOST_WRITTEN, _MOST_STEPS, _MOST_PAIRS = 8, 30, 13
 
 
-def _heat(matrix: Matrix, largest: float, decades: int) -> Spec:
-    """Colours by sign and logarithm, from white at `decades` powers of ten below the largest entry."""
+def _colour_bar(exponent: int, decades: int) -> Spec:
+    ticks = {0.0: "0"}
+    for power in range(0, math.ceil(0.8 * decades), math.ceil(decades / 3)):
+        text = f"10<sup>{exponent - power}</sup>".replace("-", "−")
+        ticks.update({1 - power / decades: text, power / decades - 1: "−" + text})
+    return {**style.COLOUR_BAR, "tickvals": list(ticks), "ticktext": list(ticks.values())}
+
+
+def rotations_of(run: Run) -> Spec:
+    """Colours go by sign and logarithm. A row keeps its column's name only until a rotation mixes it with another."""
+    size, numbers = len(run.matrix), run.numbers
+    sizes = [abs(value) for value in run.values if abs(value) > 1e-14 * hypot(*run.values)] or [1.0]
+    exponent = math.ceil(math.log10(max(sizes)))
+    decades = max(3, exponent + 1 - math.floor(math.log10(min(sizes))))
 
     def shade(x: float) -> float:
-        size = abs(x) / largest
-        return round(math.copysign(max(0.0, 1 + math.log10(size) / decades), x), 2) if size else 0
+        return round(math.copysign(max(0.0, 1 + (math.log10(abs(x)) - exponent) / decades), x), 2) if x else 0
 
-    shades = [list(map(shade, row)) for row in matrix]
-    return {"type": "heatmap", "z": shades, "customdata": [rounded(row, 3) for row in matrix]}
+    def frame(entries: Matrix, text: str, labels: Sequence[str], pivot: Sequence[int] = ()) -> Spec:
+        matrix = [rounded(map(float, row), 4) for row in entries]
+        heat: Spec = {"type": "heatmap", "z": [list(map(shade, row)) for row in matrix], "customdata": matrix}
+        if size <= _MOST_WRITTEN:
+            heat["text"] = [[number(float(x), 3 if abs(x) >= 1e-3 else 2) for x in row] for row in entries]
+        x = [i + step / 2 if step else None for i in pivot for step in (-1, -1, 1, 1, -1, 0)]  # two squares
+        y = [i + step / 2 if step else None for i in pivot[::-1] for step in (-1, 1, 1, -1, -1, 0)]
+        ticks = {"ticktext": [f"{label} {n}" for n, label in zip(numbers, labels)][:: 1 + size // 33]}
+        return {"data": [heat, line(x, y, INK)], "layout": {"title": {"text": text}, "yaxis": ticks}}
 
-
-def _colour_bar(largest: float, decades: int) -> Spec:
-    ticks = {0.0: "0"}
-    for power in range(0, math.ceil(0.85 * decades), math.ceil(decades / 4)):
-        text = f"10<sup>{round(math.log10(largest)) - power}</sup>".replace("-", "−")
-        ticks.update({1 - power / decades: text, power / decades - 1: "−" + text})
-    return {"tickvals": list(ticks), "ticktext": list(ticks.values()), "thickness": 10, "outlinewidth": 0, "len": 0.8}
-
-
-def rotations_of(study: Study) -> Figure:
-    run, size = study.jacobi, len(study.covariance)
-    largest = 10.0 ** math.ceil(math.log10(study.eigenvalues[0]))
-    least = max(study.eigenvalues[min(study.model.rank_, size) - 1], largest * 1e-14)
-    decades = max(3, math.ceil(math.log10(largest / least)) + 1)
-    numbers = study.axis_numbers
-    labels = numbers if run.is_factored else categories(study.names)
-
-    def frame(name: object, matrix: Matrix, text: str, norm: float, pivot: tuple[int, ...] = ()) -> Spec:
-        rings = {"type": "scatter", "x": [numbers[i] for i in pivot], "y": [labels[i] for i in pivot[::-1]]}
-        title = {"text": f"{text}<br>Off-diagonal norm <b>{number(norm)}</b>"}
-        return {"name": str(name), "data": [_heat(matrix, largest, decades), rings], "layout": {"title": title}}
-
-    frames = [frame("C", study.covariance, "The covariance C", off_diagonal_norm(study.covariance))]
-    if run.is_factored:
-        frames.append(frame("F", run.start, "F Fᵀ, where C = FᵀF: the same eigenvalues", run.norms[0]))
+    labels = list(map(literal, short_names(run.names, 16)))
+    widest = max(5, *map(len, labels))
+    frames = [frame(run.matrix, f"The matrix {run.letter}<br>Off-diagonal norm <b>{number(run.errors[0])}</b>", labels)]
     for step in run.rotations:
+        pair = " and ".join(f"{numbers[i]} ({labels[i]})" for i in (step.p, step.q))
+        labels[step.p] = labels[step.q] = "mixed"
         if step.matrix:
-            text = f"Rotation <b>{step.number:,}</b> of {len(run.rotations):,}, by {number(math.degrees(step.angle))}°"
-            frames.append(frame(step.number, step.matrix, text, step.off_norm, (step.p, step.q)))
-    heat, rings = frames[0]["data"]
-    gap = int(size <= 32)
-    heat = {**heat, "x": numbers, "y": labels, "zmin": -1, "zmax": 1, "colorscale": DIVERGING, "xgap": gap, "ygap": gap}
-    heat.update(colorbar=_colour_bar(largest, decades), hovertemplate="%{y}, column %{x}: %{customdata}")
-    rings = {
-        **rings,
-        "mode": "markers",
-        "hoverinfo": "skip",
-        "marker": {"symbol": "circle-open", "color": INK, "size": 9},
-    }
-    axis = {"type": "category", "showgrid": False, "constrain": "domain", "range": [-0.5, size - 0.5]}
+            text = f"Rotation <b>{step.number:,}</b> of {len(run.rotations):,} turns {pair} by "
+            text += f"{number(math.degrees(step.angle))}°<br>Off-diagonal norm <b>{number(step.off_norm)}</b>"
+            frames.append(frame(step.matrix, text, labels, (step.p, step.q)))
+    if run.converged:
+        last = run.rotations[-1].matrix if run.rotations else run.matrix
+        order = descending(list(map(float, diagonal_of(last))))
+        labels = [f"{run.result}{order.index(i) + 1} at" for i in range(size)]
+        frames.append(frame(last, "Done: each row is now an eigenvector's, and has its eigenvalue", labels))
+    heat, outline = frames[0]["data"]
+    heat = {**style.SIGNED, **heat, "xgap": int(size <= 32), "ygap": int(size <= 32)}
+    heat["hovertext"] = [[f"{tooltip(row)},<br>{tooltip(column)}" for column in run.names] for row in run.names]
+    heat.update(colorbar=_colour_bar(exponent, decades), texttemplate="%{text}" * (size <= _MOST_WRITTEN))
+    heat["hovertemplate"] = "<b>%{customdata}</b><br>The entry that began as that of<br>%{hovertext}"
+    side = {"showgrid": False, "zeroline": False, "tickangle": 0}
+    across = {"tickvals": list(range(0, size, 1 + size // 14)), "ticktext": numbers[:: 1 + size // 14]}
+    down = {"tickvals": list(range(0, size, 1 + size // 33)), **frames[0]["layout"]["yaxis"]}
     layout = {
-        "xaxis": {**axis, "tickangle": 0, "constraintoward": "center"},
-        "yaxis": {**axis, "range": [size - 0.5, -0.5], "scaleanchor": "x", "constraintoward": "bottom"},
-        "margin": {"t": 54, "b": 116},
-        "height": 600,
-        "meta": "square",
-        "showlegend": False,
-        **frames[0]["layout"],
-        **player(frames, 90),
+        "xaxis": {**side, **across, "range": [-0.55, size - 0.45]},
+        "yaxis": {**side, **down, "range": [size - 0.45, -0.55]},
+        "margin": {"l": 7 * min(16, widest) + 30},  # fixed, so that the map stays still as its labels change
+        "height": min(560, 130 + 50 * size),
     }
-    return figure([heat, rings], layout, frames=frames)
+    width = 7 * min(16, widest) + 40 + 38 * size if size <= _MOST_WRITTEN else 0
+    return figure([heat, outline], layout, frames[0]["layout"]["title"]["text"], frames=frames, width=width)
 
 
-def _clearest_pair(covariance: Matrix) -> tuple[int, int]:
-    """The two columns whose cloud leans most visibly: well correlated, and of like size."""
-
-    def lean(pair: tuple[int, int]) -> tuple[float, float]:
-        low, high = sorted(covariance[i][i] for i in pair)
-        return abs(covariance[pair[0]][pair[1]]) / high if high else 0.0, low + high
-
-    return max(((p, q) for q in range(len(covariance)) for p in range(q)), key=lean)
-
-
-def _best_angle(plane: Matrix) -> float:
-    """One Jacobi rotation diagonalises a 2 × 2 matrix. It leaves the rows (cos θ, -sin θ) and (sin θ, cos θ)."""
-    turns = jacobi_run(plane).rotations
-    angle, after = (turns[0].angle, turns[0].matrix) if turns else (0.0, plane)
-    return -angle if after[0][0] >= after[1][1] else math.pi / 2 - angle
-
-
-def _turned(angle: float, plane: Matrix, cloud: Matrix, reach: float) -> list[Spec]:
-    """The drops to the line, the line, the feet on it, and the two parts of the bar."""
-    u, across = (math.cos(angle), math.sin(angle)), (-math.sin(angle), math.cos(angle))
-    feet = [rounded([t * entry for t in times(cloud, u)], 4) for entry in u]
-    drops: list[list[Optional[float]]] = [
-        [end for point, foot in zip(cloud, feet[j]) for end in (point[j], foot, None)] for j in (0, 1)
-    ]
-    data = [
-        line(drops[0], drops[1], ORANGE, 0.8, opacity=0.55),
-        line([-2 * reach * u[0], 2 * reach * u[0]], [-2 * reach * u[1], 2 * reach * u[1]], BLUE, 1.5),
-        line(feet[0], feet[1], BLUE, mode="markers", marker={"size": 4, "color": BLUE}),
-    ]
-    for direction, colour, name in ((u, BLUE, "variance along the line"), (across, ORANGE, "squared distance")):
-        part = max(0.0, dot(direction, times(plane, direction)))
-        bar = {"type": "bar", "orientation": "h", "x": [part], "y": [0], "xaxis": "x2", "yaxis": "y2", "name": name}
-        data.append({**bar, "marker": {"color": colour}, "showlegend": False, "hoverinfo": "skip"})
-    return data
-
-
-def turning_direction_of(study: Study) -> Figure:
-    if len(study.watched) < 2:
-        raise ValueError("a direction needs a plane to turn in, but the data has 1 column; give 2 or more")
-    pair = _clearest_pair(study.covariance)
-    plane = [[study.covariance[i][j] for j in pair] for i in pair]
-    columns = [study.column(study.watched[i]) for i in pair]
-    distances = list(map(hypot, *columns))
-    kept = sample_with(range(study.count), _CLOUD - _FARTHEST, top(distances, _FARTHEST))
-    x, y = (rounded([column[i] for i in kept], 4) for column in columns)
-    reach, total, best = 1.06 * max(map(abs, x + y)), plane[0][0] + plane[1][1], _best_angle(plane)
-    frames: list[Spec] = []
-    for turn in range(_TURNS + 1):
-        angle = best - math.pi / 2 * (1 - turn / _TURNS)
-        data = _turned(angle, plane, list(zip(x, y)), reach)
-        along, off = (number(bar["x"][0]) for bar in data[-2:])
+def _climb_frames(run: Run, climb: Sequence[Step], pair: int, goal: int, gone: Container[int]) -> Iterator[Spec]:
+    """The way to eigenvector `goal`. Any mix of tied eigenvectors is as good, so the angle is taken to their span."""
+    records = thinned([step.record for step in climb], _MOST_STEPS, head=_MOST_STEPS // 2)
+    weights = [times(run.vectors, list(map(float, record.vector))) for record in records]
+    slack, value, places = 1e-14 * hypot(*run.values), run.values[goal], range(len(run.values))
+    tied = [i for i in places if math.isclose(run.values[i], value, rel_tol=1e-9, abs_tol=slack)]
+    rival = max(places, key=lambda i: (i not in tied) * sum(abs(row[i]) for row in weights))
+    counts, quotients = [record.number for record in records], rounded((r.value for r in records), 10)
+    colours = [GREY if i in gone else BLUE if i in tied else ORANGE for i in places]
+    below: Spec = {"xaxis": "x3", "yaxis": "y3"}
+    x, y = [], []
+    for n, (record, row) in enumerate(zip(records, weights)):
+        along, off = (hypot(*[row[i] for i in places if (i in tied) == is_tied], 0) for is_tied in (True, False))
+        length = hypot(along, off)
+        x.append(math.copysign(along / length, row[goal] * weights[-1][goal]))
+        y.append(math.copysign(off / length, row[rival]))
+        heights = rounded((max(abs(weight) / length, EPSILON / 4) for weight in row), 3)
+        data = [
+            dots(x, y, GREY, 5),
+            style.arrows([(x[-1], y[-1])], BLUE, 2.5),
+            bars(heights, colours, xaxis="x2", yaxis="y2"),
+            line([counts[0], counts[-1] or 1], [value, value], GREY, 1, "dash", **below),
+            line(counts[: n + 1], quotients[: n + 1], BLUE, mode="lines+markers", **below),
+        ]
         text = (
-            f'<span style="color:{BLUE}">variance <b>{along}</b></span> + '
-            f'<span style="color:{ORANGE}">squared distance <b>{off}</b></span> = {number(total)}<br>'
-            f"Direction {math.degrees(angle) % 180:.0f}°{', the best' * (turn == _TURNS)}"
+            f"Pair {pair}, step <b>{record.number}</b> of {counts[-1]} ({record.phase}): x is "
+            f"<b>{number(math.degrees(math.atan2(off, along)))}°</b> from eigenvector {goal + 1}<br>"
+            f"Quotient ρ = <b>{number(record.value, 10)}</b>, residual {number(record.residual, 2)}"
         )
-        text += f"; {len(kept)} of {study.count:,} rows drawn" * (len(kept) < study.count)
-        frames.append({"name": str(turn), "data": data, "layout": {"title": {"text": text}}})
-    cloud = line(x, y, INK, mode="markers", marker={"size": 5, "color": INK, "opacity": 0.75})
-    axis = {"range": [-reach, reach], "constrain": "domain", "showgrid": False}
+        yield {"data": data, "layout": {"title": {"text": text}, "xaxis": axis(f"Along eigenvector {goal + 1}")}}
+
+
+def climbs_of(run: Run) -> Spec:
+    size, frames, gone = len(run.matrix), list[Spec](), list[int]()
+    shown = thinned(range(len(run.climbs)), _MOST_PAIRS, head=8)
+    for i, climb in enumerate(run.climbs):
+        end = times(run.vectors, list(map(float, climb[-1].record.vector)))
+        goal = max(range(size), key=lambda j: (j not in gone, abs(end[j])))
+        if i in shown:
+            frames += _climb_frames(run, climb, i + 1, goal, gone)
+        gone.append(goal)
+        if i in shown and i + 1 < len(run.climbs):
+            frames.append(deepcopy(frames[-1]))
+            frames[-1]["data"][2]["marker"]["color"] = [GREY if j in gone else ORANGE for j in range(size)]
+            text = f"<b>Deflation</b> removes pair {i + 1}, whose eigenvalue is {number(climb[-1].record.value, 6)}."
+            frames[-1]["layout"]["title"]["text"] = text + "<br>Its bar turns grey. The next search is in what is left."
+    data = [dict(trace) for trace in frames[0]["data"]]
+    data[2]["hovertemplate"], data[4]["hovertemplate"] = "eigenvector %{x}: %{y:.3~g}", "step %{x}: %{y:.10~g}"
+    square = {"range": [-1.1, 1.1], "constrain": "domain", "showgrid": False, "showticklabels": False}
     layout = {
-        "xaxis": {**axis, "title": {"text": plain(study.names[pair[0]], 36)}},
-        "yaxis": {**axis, "title": {"text": plain(study.names[pair[1]], 36)}, "scaleanchor": "x", "domain": [0, 0.92]},
-        "xaxis2": {"range": [0, total], "visible": False, "fixedrange": True, "anchor": "y2"},
-        "yaxis2": {"domain": [0.96, 1], "visible": False, "fixedrange": True, "anchor": "x2"},
-        "barmode": "stack",
-        "margin": {"t": 54, "b": 130},
-        "height": 620,
-        "meta": "square",
-        **frames[0]["layout"],
-        **player(frames, 120, below=54),
+        "xaxis": {**square, **frames[0]["layout"]["xaxis"], "domain": [0, 0.42]},
+        "yaxis": {**square, "scaleanchor": "x", "domain": [0.5, 1]},
+        "xaxis2": axis("Eigenvector", anchor="y2", domain=[0.68, 1], dtick=1 + size // 7, tickangle=0),
+        "yaxis2": axis("Weight of x", anchor="x2", domain=[0.5, 1], type="log", range=[-16.6, 0.3], dtick=4),
+        "xaxis3": axis("Step", anchor="y3", tickformat="~r"),
+        "yaxis3": axis("Quotient ρ", anchor="x3", domain=[0, 0.35]),
+        "shapes": [{"type": "circle", "x0": -1, "x1": 1, "y0": -1, "y1": 1, "line": {"color": GREY, "width": 1}}],
+        "margin": {"l": 62},
+        "height": 500,
     }
-    return figure(frames[0]["data"] + [cloud], layout, frames=frames)
+    return figure(data, layout, frames[0]["layout"]["title"]["text"], frames=frames)
 
 
-def convergence_of(study: Study) -> Figure:
-    matrix = study.covariance
-    size, norm, floor = len(matrix), frobenius(matrix), EPSILON / 4
-
-    def curve(name: str, colour: str, places: Any, errors: list[float], mode: str) -> Spec:
-        heights = rounded([max(error / norm, floor) for error in errors], 3)
-        hover = name + "<br>%{y:.2e} after %{x}"
-        return line(rounded(places), heights, colour, name=name, mode=mode, marker={"size": 4}, hovertemplate=hover)
-
-    norms = study.jacobi.norms
-    drawn = sorted({*range(0, len(norms), 1 + len(norms) // 500), len(norms) - 1})
-    mode = "lines" if len(drawn) > 30 else "lines+markers"
-    data = [curve("Jacobi", GREEN, [i / size for i in drawn], [norms[i] for i in drawn], mode)]
-    power, rayleigh = (climbs(matrix, solver, 1)[0] for solver in ("power", "rayleigh"))
-    for name, colour, climb in (("Power", BLUE, power), ("Rayleigh", ORANGE, rayleigh)):
-        data.append(curve(name, colour, range(len(climb)), [step.residual for step in climb], "lines+markers"))
-    unsquared = [step for step in power if step.stride <= 1 and step.residual > floor * norm]
-    rate = predicted_rate(power[-1].value, study.eigenvalues)
-    if rate and len(unsquared) > 1:  # through the last plain step, where the rate has had the longest to settle
-        anchor = unsquared[-1]
-        ends = [anchor.number // 2, len(power) - 1]
-        heights = [anchor.residual / norm * rate ** (end - anchor.number) for end in ends]
-        data.append(line(ends, heights, GREY, 1.5, "dash", name="(λ₂/λ₁)ⁿ", hoverinfo="skip"))
-    layout = {
-        "xaxis": {"title": {"text": f"Steps (for Jacobi, {size} rotations each)"}, "rangemode": "tozero"},
-        "yaxis": {"title": {"text": "Error / ‖C‖"}, "type": "log", "range": [-16.6, 0.4], "dtick": 4, "tick0": 0},
-        "height": 440,
-    }
-    return figure(data, layout)
+def iteration_of(run: Run) -> Spec:
+    return climbs_of(run) if run.climbs else rotations_of(run)
 
 
-def rotations(model: PCA, rows: Any, sample_weight: Any = None) -> Figure:
-    """The covariance as a heat map that Jacobi's rotations drain to its diagonal, with a slider."""
-    return rotations_of(Study(model, rows, sample_weight))
+def convergence_of(runs: Sequence[Run]) -> Spec:
+    size, norm, data = len(runs[0].matrix), hypot(*runs[0].values) or 1.0, []
+    for run, colour in zip(runs, (style.GREEN, BLUE, ORANGE)):
+        errors, name = [max(error / norm, EPSILON / 4) for error in run.errors], TITLES[run.solver]
+        drawn = thinned(range(len(errors)), 500)
+        places = rounded(run.climbs[0][i].record.number if run.climbs else i / size for i in drawn)
+        mode, hover = "lines" if len(drawn) > 60 else "lines+markers", name + "<br>%{y:.2e} after %{x}"
+        heights = rounded([errors[i] for i in drawn], 3)
+        data.append(line(places, heights, colour, name=name, mode=mode, hovertemplate=hover))
+        if run.solver == "power":
+            predicted = list(accumulate([step.predicted or 0 for step in run.climbs[0][1:]], mul, initial=errors[0]))
+            heights = rounded(predicted[i] for i in drawn)
+            data.append(line(places, heights, GREY, 1.5, "dash", name="Predicted for power iteration"))
+    steps = "Steps" + f" (for Jacobi, {size} rotations each)" * (runs[0].solver == "jacobi")
+    errors_axis = axis(f"Error / ‖{runs[0].letter}‖", type="log", range=[-16.6, 0.4], dtick=4, tick0=0)
+    return figure(data, {"xaxis": axis(steps, rangemode="tozero"), "yaxis": errors_axis})
 
 
-def turning_direction(model: PCA, rows: Any, sample_weight: Any = None) -> Figure:
-    """A line that turns through two columns' cloud, trading squared distance for variance, with a slider."""
-    return turning_direction_of(Study(model, rows, sample_weight))
-
-
-def convergence(model: PCA, rows: Any, sample_weight: Any = None) -> Figure:
-    """The three solvers' errors on this covariance, step by step, on a logarithmic scale."""
-    return convergence_of(Study(model, rows, sample_weight))
+def race_of(study: Study) -> Spec:
+    jacobi = study.run if study.run.solver == "jacobi" else study.run_of("jacobi")
+    return convergence_of([jacobi, study.run_of("power", 1), study.run_of("rayleigh", 1)])

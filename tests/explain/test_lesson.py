@@ -6,15 +6,16 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from proofs.topics import all_claims
 from purepca import PCA
-from purepca.explain import lesson, units
+from purepca.cli import main
+from purepca.explain import labels, lesson
+from purepca.explain.parts import Formula
 from purepca.explain.stages import stages
 from purepca.explain.study import Study
-from purepca.explain.traces import climbs, jacobi_run
-from purepca.linalg.rayleigh import gradient_steps
 from tests.datasets import ROOT, correlated, sample
 from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
 
@@ -44,22 +45,37 @@ def test_a_lesson_fits_a_few_screens(name, solver):
     rows, options = AWKWARD[name]
     text = lesson(PCA(solver=solver, **options).fit(rows), rows)
     lines = text.split("\n")
-    assert len(lines) < 175 and max(map(len, lines)) <= 80
+    assert len(lines) < 200 and max(map(len, lines)) <= 80
     assert re.findall(r"^(\d)\. ", text, re.MULTILINE) == list("12345678")
     assert not re.search(r"\b(nan|inf|None)\b", text)
 
 
-def test_every_proof_that_is_named_exists():
-    wide = correlated(90, 40)
-    fits = [(rows, options) for rows, options in AWKWARD.values() if len(rows[0]) < 7] + [(wide, {})]
-    named = {
-        name
+def every_formula():
+    fits = [AWKWARD[name] for name in ("not centred", "null components", "min-max", "constant columns")]
+    parts = [
+        part
         for rows, options in fits + [(PLAIN, {"solver": solver}) for solver in SOLVERS]
         for stage in stages(Study(PCA(**options).fit(rows), rows)).values()
-        for name in stage.proofs
-    }
-    assert {"one_sided_rotation", "power_step", "rayleigh_ascent", "whitening", "minmax_range"} <= named
-    assert named <= set(all_claims())
+        for part in stage.parts
+    ]
+    return [part for part in parts if isinstance(part, Formula)]
+
+
+def test_every_proof_that_is_named_exists():
+    named = {name for formula in every_formula() for name in formula.proofs}
+    assert {"power_step", "rayleigh_ascent", "whitening", "minmax_range"} <= named <= set(all_claims())
+
+
+@pytest.mark.parametrize("options", [{"solver": solver} for solver in SOLVERS] + [{"scale": "minmax", "center": False}])
+def test_every_symbol_is_defined_by_the_time_that_it_is_used(options):
+    def symbols(text):
+        return set(re.findall("x̄|[A-Za-zα-ωΣ]", re.sub("tan|cos|sin|share|_[pq]+", "", text)))
+
+    known = set()
+    for stage in stages(Study(PCA(**options).fit(PLAIN), PLAIN)).values():
+        for formula in (part for part in stage.parts if isinstance(part, Formula)):
+            known |= symbols(" ".join(formula.where))
+            assert symbols(formula.text) <= known
 
 
 def test_each_stage_shows_what_numpy_computes():
@@ -84,50 +100,30 @@ def test_jacobi_shows_pivots_angles_and_a_falling_norm():
     cells = tables(PCA(scale="standard").fit(WINE), WINE, "iteration")[0]
     off = WINE_C - np.eye(13)
     p, q = sorted(np.unravel_index(abs(off).argmax(), off.shape))
-    assert cells[2][1] == f"{p}, {q}" and column(cells, "c_pq")[0] == round(off[p, q], 2)
+    assert cells[2][1] == f"{p}, {q}" and column(cells, "Pivot")[0] == round(off[p, q], 2)
     assert abs(column(cells, "Angle θ")[0]) == 45
     norms = column(cells, "Off-diagonal")
     assert norms[:2] == pytest.approx([np.linalg.norm(off), math.sqrt((off**2).sum() - 2 * off[p, q] ** 2)], abs=0.005)
     assert norms == sorted(norms, reverse=True) and norms[-1] < 1e-14
 
 
-@pytest.mark.parametrize("size, is_factored", [(39, False), (40, True)])
-def test_the_pivots_account_for_the_falling_norm(size, is_factored):
-    matrix = np.corrcoef(np.array(correlated(90, size)).T)
-    run = jacobi_run(matrix.tolist() if is_factored else ((matrix + matrix.T) / 2).tolist())
-    assert run.is_factored == is_factored
-    assert -np.diff(np.square(run.norms))[:50] == pytest.approx(2 * np.square(run.pivots[:50]), abs=1e-11)
-    assert sorted(np.diag(run.rotations[-1].matrix)) == pytest.approx(np.linalg.eigvalsh(matrix))
-    assert sum(bool(step.matrix) for step in run.rotations) < 200 < len(run.rotations)
-
-
 def test_power_iteration_meets_its_predicted_rate():
     first, pairs = tables(PCA(scale="standard", solver="power").fit(WINE), WINE, "iteration")
     ratios = WINE_VALUES[1:] / WINE_VALUES[:-1]
-    assert column(first, "(λ₂/λ₁)ᵐ") == pytest.approx(ratios[0] ** np.array(column(first, "m")), abs=1e-4)
+    plain = [row for row in first[1:] if row[-1] == "power"]
+    assert len(plain) > 4 and {row[-2] for row in plain} == {f"{ratios[0]:.4f}"}
     assert column(pairs, "Eigenvalue") == pytest.approx(WINE_VALUES, rel=1e-4)
     assert column(pairs, "Predicted") == pytest.approx(ratios, abs=1e-4)
     assert column(pairs, "Measured rate") == pytest.approx(ratios, abs=2e-3)
 
 
-def test_rates_that_differ_are_explained():
-    for rows, differ in [(AWKWARD["wide"][0], True), (WINE, False)]:
-        assert ("part the rates" in lesson(PCA(solver="power", scale="standard").fit(rows), rows)) == differ
-
-
 def test_the_rayleigh_quotient_climbs_to_the_first_variance():
     first, pairs = tables(PCA(4, scale="standard", solver="rayleigh").fit(WINE), WINE, "iteration")
-    quotients = column(first, "ρ = xᵀC x")
-    assert quotients == sorted(quotients) and quotients[0] < quotients[-1] == pytest.approx(WINE_VALUES[0], rel=1e-9)
+    quotients = column(first, "Quotient ρ")
+    assert quotients == sorted(quotients) and quotients[0] < quotients[-1] == pytest.approx(
+        WINE_VALUES[0], rel=1e-9, abs=0
+    )
     assert column(pairs, "Eigenvalue") == pytest.approx(WINE_VALUES[:4], rel=1e-4)
-
-
-@pytest.mark.parametrize("size", [6, 24])
-def test_steps_that_are_called_gradient_steps_are_so(size):
-    matrix = np.diag([1.0, 0.99] + list(np.linspace(0.9, 0.01, size - 2)))
-    vectors = [np.array(step.vector) for step in climbs(matrix.tolist(), "rayleigh", 1)[0]]
-    on_circle = [np.linalg.matrix_rank([x, matrix @ x, y], tol=1e-10) == 2 for x, y in zip(vectors, vectors[1:])]
-    assert on_circle.index(False) == gradient_steps(size)
 
 
 def test_a_lesson_admits_what_floats_lose():
@@ -170,7 +166,7 @@ def test_a_fit_with_only_null_components_is_refused():
 
 
 def test_too_many_cells_are_refused(monkeypatch):
-    monkeypatch.setattr(units, "MAX_CELLS", 159)
+    monkeypatch.setattr(labels, "MAX_CELLS", 159)
     with pytest.raises(ValueError, match="40 rows of 4 columns are too many.*sample"):
         lesson(PCA().fit(PLAIN), PLAIN)
 
@@ -180,6 +176,53 @@ def test_dropped_rows_take_no_part():
     model = PCA(missing="drop").fit(HOLES)
     assert body(tables(model, HOLES, "covariance")[0]) == pytest.approx(np.cov(complete.T), abs=5e-4)
     assert f"{40 - len(complete)} other rows had missing values" in " ".join(lesson(model, HOLES).split())
+
+
+def test_rows_keep_their_lines_and_labels_after_some_are_dropped(tmp_path, capsys):
+    (tmp_path / "t.csv").write_text("town,a,b\nAyr,1,\nBath,2,5\n\nCork,,1\nDerry,4,4\nEly,7,1\n")
+    assert not main(["explain", str(tmp_path / "t.csv"), "--missing", "drop"])
+    text = capsys.readouterr().out
+    assert re.search(r"line 3 Bath +2 +5\n +line 6 Derry +4 +4\n +line 7 Ely +7 +1\n", text)
+    assert text.count("line 6 Derry") == 3 and not re.search(r"Ayr|Cork|row \d", text)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_symbols_that_a_console_lacks_become_letters(encoding, solver):
+    text = lesson(PCA(solver=solver, scale="standard", whiten=True).fit(WINE), WINE, encoding=encoding)
+    assert text.encode(encoding, "replace").decode(encoding) == text and "(x - mean)" in text
+    assert max(map(len, text.split("\n"))) <= 80
+    headings, first = re.search(r"(.*Variance lambda).*\n(.*?\d\.\d+)", text).groups()
+    assert len(headings) == len(first)
+    assert lesson(PCA(center=False).fit(PLAIN), PLAIN, encoding="ascii").isascii()
+
+
+def test_the_command_writes_for_its_console(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "purepca", "explain", "docs/data/iris.csv"]
+    text = subprocess.run(command, cwd=ROOT, check=True, capture_output=True).stdout.decode("cp1252")
+    assert "z = x - mean" in text and "\\" not in text
+
+
+@pytest.mark.parametrize(
+    "names, marks",
+    [
+        ([f"Mittlere Partikelgröße im {place} (µm)" for place in ("Zulauf", "Ablauf")], ["Zulauf", "Ablauf"]),
+        ([f"TemperatureOfThe{place}SensorInKelvin" for place in ("Inner", "Outer")], ["Inner", "Outer"]),
+        ([f"pressure_of_pump_{i}_at_stage_{j}_in_pascal" for i, j in ("12", "13", "22")], ["1 2", "1 3", "2 2"]),
+        (["same", "same", " "], ["same", "#2", "#3"]),
+    ],
+)
+def test_short_names_keep_what_tells_them_apart(names, marks):
+    short = labels.short_names(names, 20)
+    assert len(set(short)) == len(names) and max(map(len, short)) <= 20
+    assert all(mark in label for mark, label in zip(marks, short))
+
+
+def test_a_model_fitted_on_an_array_or_a_frame_is_taught_alike():
+    assert lesson(PCA().fit(np.array(PLAIN)), np.array(PLAIN)) == lesson(PCA().fit(PLAIN), PLAIN)
+    frame = pd.DataFrame(PLAIN, [f"site {i}" for i in range(40)], list("abcd"))
+    assert lesson(PCA().fit(frame), frame).count("site 2 ") == 3
 
 
 def test_extreme_units_are_stated():

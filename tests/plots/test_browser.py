@@ -3,19 +3,35 @@
 import contextlib
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from sklearn import decomposition
 
-from proofs.topics import all_claims
 from purepca import PCA, certify, plots
+from purepca.linalg import steps
 from tests import hosts
 from tests.datasets import sample
-from tests.explain.tables import AWKWARD, PLAIN, Named
+from tests.explain.tables import PLAIN, Named
 
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run"]
 FLAGS += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-IRIS = sample("iris")
+IRIS, SPECIES = sample("iris"), ["setosa"] * 50 + ["versicolor"] * 50 + ["virginica"] * 50
 PATIENCE = 30_000
+expect.set_options(timeout=PATIENCE)
+
+# Any text of a figure that the toolbar covers, or that the figure's edge cuts.
+HIDDEN_TEXT = """() => [...document.querySelectorAll(".plot")].flatMap(plot => {
+    const edge = plot.getBoundingClientRect(), bar = plot.querySelector(".modebar")?.getBoundingClientRect();
+    return [...plot.querySelectorAll("text")].filter(text => {
+        const {left, right, top, bottom, width} = text.getBoundingClientRect();
+        const isCut = left < edge.left - 2 || right > edge.right + 2 || top < edge.top - 2 || bottom > edge.bottom + 2;
+        return width && (isCut || bar && left < bar.right && right > bar.left && top < bar.bottom - 2);
+    }).map(text => plot.id + ": " + text.textContent);
+})"""
+UNCUED = """() => [...document.querySelectorAll(".scroll")]
+    .filter(box => box.scrollWidth > box.clientWidth + 2)
+    .filter(box => !box.nextElementSibling.innerText.includes("→") || box.tabIndex !== 0).length"""
 
 
 @pytest.fixture(scope="module")
@@ -27,89 +43,142 @@ def browser():
 
 @pytest.fixture
 def opened(browser, tmp_path):
-    """Open a page; on closing it, check that it made no request, logged nothing and fitted the window."""
+    """Open a page; on closing it, check that it made no request, logged nothing and hid nothing."""
 
     @contextlib.contextmanager
-    def open_page(html, width=900):
+    def open_page(html, width=900, **options):
         path = tmp_path / "page.html"
         path.write_text(html, encoding="utf-8")
-        page, faults = browser.new_page(viewport={"width": width, "height": 900}), []
+        page, faults = browser.new_page(viewport={"width": width, "height": 900}, **options), []
         page.set_default_timeout(PATIENCE)
         page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url.startswith(("data:", path.as_uri())) or faults.append(request))
+        local = ("data:", "blob:", path.as_uri())
+        page.on("request", lambda request: request.url.startswith(local) or faults.append(request))
         page.goto(path.as_uri())
-        expect(page.locator(".plot:not(:has(.trace, .hm))")).to_have_count(0, timeout=PATIENCE)
+        expect(page.locator(".plot:not(:has(.trace, .hm))")).to_have_count(0)
         yield page
+        page.mouse.move(0, 0)
+        page.evaluate("document.activeElement.blur()")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.evaluate(HIDDEN_TEXT) == [] and page.evaluate(UNCUED) == 0
         page.close()
         assert faults == []
 
     return open_page
 
 
-def shows(locator, text):
-    expect(locator).to_contain_text(text, timeout=PATIENCE)
+def figure(page, name):
+    return page.locator(f"figure:has(#{name})")
 
 
-def drag_slider_to_end(page, plot):
-    grip = plot.locator(".slider-grip-rect")
-    grip.hover()
-    page.mouse.down()
-    box = plot.bounding_box()
-    page.mouse.move(box["x"] + box["width"] - 2, grip.bounding_box()["y"] + 5, steps=5)
-    page.mouse.up()
+def tooltip(page, name):
+    page.locator(f"#{name}").press("ArrowRight")
+    expect(page.locator(f"#{name} .hovertext")).to_have_count(1)
+    return page.locator(f"#{name} .hovertext").text_content()
 
 
-def test_sliders_and_play_change_the_picture(opened):
-    with opened(plots.lesson_page(PCA(scale="standard").fit(IRIS), IRIS)) as page:
-        heat, direction = page.locator("#rotations"), page.locator("#direction")
-        before = heat.locator(".hm image").get_attribute("href")
-        drag_slider_to_end(page, heat)
-        shows(heat.locator(".gtitle"), re.compile(r"Rotation (\d+) of \1,"))
-        assert heat.locator(".hm image").get_attribute("href") != before
+def test_a_lesson_works_by_keyboard(opened):
+    with opened(plots.lesson_page(PCA().fit(IRIS), IRIS, groups=SPECIES)) as page:
+        heat, direction = figure(page, "rotations"), figure(page, "direction")
+        heat.get_by_role("slider").press("ArrowRight")
+        expect(heat.locator("output")).to_contain_text(re.compile(r"Rotation 1 of \d+ turns 2 \(x2\) and 3 \(x3\)"))
+        heat.get_by_role("slider").press("End")
+        expect(heat.locator(".ytick text").nth(2)).to_have_text("PC1 at 2")
+        assert "4.23" in heat.locator(".heatmap-label text").all_text_contents()
 
         line = direction.locator(".scatterlayer .trace").nth(1).locator(".js-line")
         before = line.get_attribute("d")
-        for button in ("Play", "Pause", "Play"):
-            direction.get_by_text(button).click(force=True)
-        shows(direction.locator(".gtitle"), "Direction 45°, the best")
-        assert line.get_attribute("d") != before
+        direction.get_by_role("button", name="Play").press("Enter")
+        expect(line).not_to_have_attribute("d", before)
+        direction.get_by_role("button", name="Pause").press("Space")
+        expect(direction.get_by_role("button", name="Play")).to_be_visible()
+        assert direction.locator("label").all_inner_texts()[2:] == [" setosa", " versicolor", " virginica"]
 
-        named = page.locator(".proofs code").all_inner_texts() + re.findall(r"proof: (\w+)", page.inner_text("body"))
-        assert len(named) > 10 and set(named) <= set(all_claims())
+        assert page.locator(".equations mfrac").first.bounding_box()["height"] > 25
+        proof = page.locator("details", has_text="rotation_orthogonal").first
+        expect(proof.locator("math").first).to_be_hidden()
+        proof.locator("summary").press("Enter")
+        expect(proof.locator("math").last).to_be_visible()
+        for name in ("direction", "rotations", "convergence", "scree", "scores"):
+            assert not re.search(r"trace \d|%\{", tooltip(page, name))
 
 
-def test_a_report_fits_a_phone_and_offers_no_upload(opened):
-    model = PCA(2).fit(IRIS)
-    with opened(plots.report_page(model, IRIS, [i // 50 for i in range(150)], None, certify(model, IRIS)), 360) as page:
-        assert page.locator(".plot").count() == 6 and page.locator("#scores .scatterlayer .point").count() == 150
+def test_a_steered_run_plays_to_its_end_on_a_phone(opened):
+    with opened(plots.solver_page(steps([[4, 1], [1, 3]], "rqi", start=[1, 0.5])), 360, color_scheme="dark") as page:
+        climbs = figure(page, "climbs")
+        expect(climbs.locator("output")).to_contain_text("x is 5.15° from eigenvector 1")  # atan 0.618 − atan 0.5
+        climbs.get_by_role("button", name="Play").click()
+        expect(climbs.locator("output")).to_contain_text("Deflation removes pair 1, whose eigenvalue is 4.61803")
+        expect(climbs.get_by_role("button", name="Play")).to_be_visible()
+        expect(climbs.locator("output")).to_contain_text("2.381966011")
+
+
+def test_a_report_draws_any_pair_and_keeps_its_names_in_a_zoom(opened):
+    t = decomposition.PCA().fit_transform(IRIS)[:, [3, 2]]
+    with opened(plots.report_page(PCA().fit(IRIS), IRIS, SPECIES)) as page:
+        figure(page, "scores").get_by_label("Across").select_option(label="PC4")
+        figure(page, "biplot").get_by_label("Up").press("ArrowDown")
+        expect(page.locator("#scores .ytitle")).to_have_text("PC3 (1.7%)")
+        expect(page.locator("#biplot .xtitle")).to_have_text("PC4 (0.5%), whitened")
+        drawn = "plot => ['x', 'y'].map(side => plot.data.slice(0, 3).flatMap(trace => trace[side]))"
+        assert pytest.approx(t, rel=1e-4) == np.array(page.locator("#scores").evaluate(drawn)).T
+        assert pytest.approx(t / t.std(0, ddof=1), rel=1e-4) == np.array(page.locator("#biplot").evaluate(drawn)).T
+        arrows, radius = page.locator("#biplot").evaluate("plot => [plot.data.at(-1), plot.layout.shapes[0].x1]")
+        expected = np.corrcoef(np.array(IRIS).T, t.T)[[int(name[1]) for name in arrows["text"][1::3]], 4:]
+        assert np.c_[arrows["x"][1::3], arrows["y"][1::3]] / radius == pytest.approx(expected, abs=1e-4)
+
+        for _ in range(5):
+            page.locator("#biplot").get_by_role("button", name="Zoom in").press("Enter")
+        assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") < radius / 16
+        assert sorted(page.locator("#biplot .annotation-text").all_text_contents()) == ["x0", "x1", "x2", "x3"]
+
+        figure(page, "scores").get_by_label("setosa").press("Space")
+        expect(page.locator("#scores .scatterlayer .point")).to_have_count(100)
+        assert tooltip(page, "scores").startswith("row 51versicolor")
+        with page.expect_download() as saved:
+            page.locator("#scores").get_by_role("button", name="Save as PNG").press("Enter")
+        assert saved.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_report_holds_on_a_phone_and_follows_the_theme(opened):
+    names = [f"Mittlere Partikelgröße im {place} (µm)" for place in ("Zulauf", "Ablauf", "Becken", "Filter")]
+    rows = Named(IRIS, names)
+    model = PCA(3).fit(rows)
+    html = plots.report_page(model, rows, range(150), None, certify(model, rows), level=0.95, varimax=True)
+    with opened(html, 360, color_scheme="dark") as page:
+        labels = page.locator("#loadings .ytick text").all_text_contents()
+        assert {label[-6:] for label in labels} == {"Zulauf", "Ablauf", "Becken", "Filter"}
+        assert tooltip(page, "loadings").startswith("Mittlere Partikelgröße imZulauf (µm)PC1: loading 0.74")
+        for name in ("scores", "loadings", "varimax"):
+            expect(page.locator(f"#{name} .colorbar")).to_be_visible()
+        for name in ("scree", "biplot", "outliers", "digits"):
+            assert not re.search(r"trace \d|%\{", tooltip(page, name))
         buttons = page.locator("#scores .modebar-btn").evaluate_all("all => all.map(one => one.dataset.title)")
-        assert len(buttons) == 4 and not re.search("cloud|share|studio", str(buttons), re.IGNORECASE)
-
-
-@pytest.mark.parametrize("name", ["one column", "huge and tiny units"])
-def test_awkward_lessons_draw_on_a_phone(opened, name):
-    rows, options = AWKWARD[name]
-    with opened(plots.lesson_page(PCA(**options).fit(rows), rows), 360) as page:
-        assert page.locator(".plot").count() == 4 + (name != "one column")
+        assert buttons and not re.search("cloud|share|studio", str(buttons), re.IGNORECASE)
+        for scheme, paper, ink in ("dark", "20, 24, 29", "227, 232, 238"), ("light", "255, 255, 255", "31, 41, 51"):
+            page.emulate_media(color_scheme=scheme)
+            for part in ("body", "#digits .main-svg"):
+                expect(page.locator(part).first).to_have_css("background-color", f"rgb({paper})")
+            expect(page.locator("#scores .xtitle")).to_have_css("fill", f"rgb({ink})")
 
 
 def test_markup_stays_text(opened):
-    columns = ["<b>bold</b>", "</script><i>", "%{x} $y$ &amp;", "<a href='x'>a</a>"]
+    columns = ["<i>bold</i>", "</script><i>", "%{x} $y$ &amp;", "#ffffff <a>a</a>"]
     rows, title = Named(PLAIN, columns), "</title><u>title</u><!--"
     model = PCA(2).fit(rows)
-    groups, names = [columns[i % 4] for i in range(40)], ["<img src=x.png><s>%{y}</s>"] * 40
-    with opened(plots.report_page(model, rows, groups, names, title=title)) as page:
+    groups, names = [columns[i % 4] for i in range(40)], [f"<img src=x><s>%{{y}}</s>{i}" for i in range(40)]
+    with opened(plots.report_page(model, rows, groups, names, title=title, level=0.5), color_scheme="dark") as page:
         assert page.title() == page.inner_text("h1") == title
-        assert page.locator("#scores .legendtext").all_text_contents() == columns
+        assert figure(page, "scores").locator("label:has(input)").all_inner_texts() == [f" {name}" for name in columns]
         assert set(page.locator("#loadings .ytick text").all_text_contents()) == set(columns)
         assert sorted(page.locator("#biplot .annotation-text").all_text_contents()) == sorted(columns)
-        page.locator("#scores .scatterlayer .point").first.hover(force=True)
-        shows(page.locator("#scores .hovertext"), names[0] + columns[0])
-        assert page.locator("b, i, u, s, a, img").count() == 0
-    with opened(plots.lesson_page(model, rows, title)) as page:
-        assert set(page.locator("#rotations .ytick text").all_text_contents()) == set(columns)
-        assert page.locator("th").all_text_contents()[1:5] == columns
+        assert tooltip(page, "scores").startswith(names[0] + columns[0])
+        assert page.locator("i, u, s, a, img").count() == 0
+    with opened(plots.lesson_page(model, rows, title, groups=groups, names=names), 360) as page:
+        assert page.locator("th").all_text_contents()[1:4] == columns[:3]
         assert set(page.locator("#direction .xtitle, #direction .ytitle").all_text_contents()) < set(columns)
-        assert page.locator("b, i, u, s, a, img").count() == 0
+        figure(page, "rotations").get_by_role("slider").press("ArrowRight")
+        assert sum(name in figure(page, "rotations").locator("output").inner_text() for name in columns) == 2
+        expect(page.locator("#rotations .colorbar")).to_be_visible()
+        assert page.locator("i, u, s, a, img").count() == 0

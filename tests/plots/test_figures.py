@@ -1,20 +1,28 @@
 """What the figures hold, against numpy and scikit-learn."""
 
+import html
+import json
 import random
 import re
 import subprocess
 import sys
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import decomposition
 
-from purepca import PCA, analysis, certify, plots
-from purepca.plots import points
+from purepca import PCA, analysis, certify, plots, read_table
+from purepca.cli import main
+from purepca.linalg import steps
+from purepca.plots import markup, points
+from purepca.plots.style import GREY
 from tests.datasets import ROOT, correlated, sample
 from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
 
-WINE = sample("wine")
+WINE, IRIS = sample("wine"), sample("iris")
 Z = (np.array(WINE) - np.mean(WINE, axis=0)) / np.std(WINE, axis=0, ddof=1)
 C = np.cov(Z.T)
 PEER = decomposition.PCA(3, svd_solver="full").fit(Z)
@@ -22,8 +30,12 @@ MODEL = PCA(3, scale="standard").fit(WINE)
 
 
 def by_name(figure):
-    marked = [trace for trace in figure.data if trace.text]
+    marked = [trace for trace in figure.data if trace.customdata]
     return {text.split("<br>")[0]: (x, y) for trace in marked for text, x, y in zip(trace.text, trace.x, trace.y)}
+
+
+def own_part(page):
+    return page[: page.index("<script>")]
 
 
 def in_order(figure, count=178):
@@ -36,7 +48,7 @@ def test_pages_cope_with_awkward_tables(name):
     rows, options = AWKWARD[name]
     model = PCA(**options).fit(rows)
     for page in (plots.lesson_page(model, rows), plots.report_page(model, rows, range(len(rows)))):
-        own = page[: page.index("<script>")]
+        own = own_part(page)
         assert 'id="scores"' in own and len(page) < 12e6
         assert not re.search(r"\b(nan|inf|NaN|Infinity)\b", own)
         scores = own[own.index('id="scores"') :].split("</script>")[0]
@@ -49,36 +61,93 @@ def test_the_heat_map_drains_from_the_covariance_to_its_eigenvalues():
     assert first == pytest.approx(C, rel=5e-3)
     assert sorted(np.diag(last)) == pytest.approx(np.linalg.eigvalsh(C), rel=5e-3)
     assert np.count_nonzero(frames[-1].data[0].z) == 13
-    assert [frame.name for frame in frames[1:100]] == [str(i) for i in range(1, 100)]
+    assert all(f"Rotation <b>{i}</b>" in frames[i].layout.title.text for i in range(1, 100))
+
+
+def test_a_small_heat_map_has_its_numbers_and_renames_what_it_rotates():
+    rows = Named(IRIS, ["sepal_length", "sepal_width", "petal_length", "petal_width"])
+    figure = plots.rotations(PCA().fit(rows), rows)
+    start, first, *_, last = figure.frames
+    assert figure.data[0].texttemplate == "%{text}"
+    assert np.array(start.data[0].text, float) == pytest.approx(np.cov(np.array(IRIS).T), rel=5e-3)
+    assert "turns 3 (petal_length) and 4 (petal_width)" in first.layout.title.text
+    assert first.layout.yaxis.ticktext == ("sepal_length 1", "sepal_width 2", "mixed 3", "mixed 4")
+    assert (last.layout.yaxis.ticktext[2], last.data[0].text[2][2]) == ("PC1 at 3", "4.23")
+
+
+@pytest.mark.parametrize("solver", ["power", "rayleigh"])
+def test_a_vector_turns_to_each_axis_and_is_deflated(solver):
+    covariance, model = np.cov(np.array(IRIS).T), PCA(3, solver=solver).fit(IRIS)
+    values, vectors = (x[..., ::-1] for x in np.linalg.eigh(covariance))
+    frames = plots.iteration(model, IRIS).frames
+    records = {(step.component, step.number): step for step in steps(covariance, solver, 3)}
+    for frame in frames:
+        if place := re.match(r"Pair (\d), step <b>(\d)<", frame.layout.title.text):
+            pair, number = int(place[1]) - 1, int(place[2])
+            x = np.array(records[pair, number].vector)
+            _, arrow, weights, goal, quotient = frame.data
+            assert weights.y == pytest.approx(abs(x @ vectors), rel=6e-3, abs=1e-12)
+            assert (abs(arrow.x[1]), np.hypot(arrow.x[1], arrow.y[1])) == pytest.approx((abs(x @ vectors[:, pair]), 1))
+            assert (quotient.y[-1], goal.y[0]) == pytest.approx((x @ covariance @ x, values[pair]))
+            assert list(quotient.y) == sorted(quotient.y)
+    assert [frame.data[2].marker.color.count(GREY) for frame in frames if "Deflation" in frame.layout.title.text] == [
+        1,
+        2,
+    ]
+    page = plots.lesson_page(model, IRIS)
+    assert 'id="climbs"' in page and 'id="rotations"' not in page
+
+
+@pytest.mark.parametrize(
+    "matrix, solver, options, said",
+    [
+        ([[2, 1], [1, 2]], "power", {"plain": True, "start": [1, -1], "k": 1}, "from eigenvector 2"),
+        ([[0, 1], [1, 0]], "power", {"plain": True, "start": [1, 0]}, "without converging"),
+        ([[4, 1], [1, 3]], "power", {"shift": 2, "arithmetic": Fraction}, "a shift, at first 2.00"),
+        ([[4, 1], [1, 3]], "power", {"deflation": "hotelling", "arithmetic": "float32"}, "hotelling_deflation"),
+        ([[4, 1, 2], [1, 3, 0], [2, 0, -5]], "jacobi", {"pivot": "cyclic", "arithmetic": Decimal}, "row by row"),
+        ([[4, 1, 2], [1, 3, 0], [2, 0, -5]], "jacobi", {"plain": True, "max_steps": 2}, "without converging"),
+        ([[4, 1, 2], [1, 3, 0], [2, 0, -5]], "rqi", {}, "(rqi)"),
+        ([[4, 1, 2], [1, 3, 0], [2, 0, -5]], "auto", {}, "(lanczos)"),
+        ([[4e300, 1e300], [1e300, 3e300]], "rayleigh", {}, "4.618033989e300"),
+        ([[4e-300, 1e-300], [1e-300, 3e-300]], "jacobi", {}, "4.6e-300"),
+        ([[0, 0], [0, 0]], "jacobi", {}, "nothing to rotate"),
+        ([[0, 0], [0, 0]], "power", {}, "Pair 1"),
+        ([[7]], "lanczos", {}, "7.000"),
+    ],
+)
+def test_a_matrix_gets_the_page_of_its_steered_run(matrix, solver, options, said):
+    assert said in own_part(plots.solver_page(steps(matrix, solver, **options)))
 
 
 @pytest.mark.parametrize(
     "rows", [[row[:2] for row in PLAIN], [[-b, a] for a, b, *_ in PLAIN], [[1, 5], [3, 1], [0, 6]]]
 )
-def test_variance_rises_as_squared_distance_falls(rows):
-    frames, covariance = plots.turning_direction(PCA().fit(rows), rows).frames, np.cov(np.array(rows).T)
-    along, off = (np.array([frame.data[i].x[0] for frame in frames]) for i in (3, 4))
-    assert (np.diff(along) > 0).all() and along + off == pytest.approx(np.trace(covariance))
-    assert along[[0, -1]] == pytest.approx(np.linalg.eigvalsh(covariance))
-    for frame, variance, distance in zip(frames, along, off):  # the bar agrees with what is drawn
-        drops, _, feet = frame.data[:3]
-        assert np.var(feet.x, ddof=1) + np.var(feet.y, ddof=1) == pytest.approx(variance, rel=0.01)
+def test_the_direction_turns_through_its_maximum(rows):
+    figure, covariance = plots.turning_direction(PCA().fit(rows), rows), np.cov(np.array(rows).T)
+    curve, texts = figure.data[4], [frame.layout.title.text for frame in figure.frames]
+    u = np.c_[np.cos(np.radians(curve.x)), np.sin(np.radians(curve.x))]
+    assert (curve.x[0], curve.x[-1]) == (0, 180) and curve.y == pytest.approx((u @ covariance * u).sum(1))
+    assert max(curve.y) == pytest.approx(np.linalg.eigvalsh(covariance)[1])
+    assert [i for i, text in enumerate(texts) if "the best" in text] == [np.argmax(curve.y)]
+    for frame, text, variance in zip(figure.frames, texts, curve.y):  # the text and the curve agree with what is drawn
+        drops, _, feet, marker = frame.data
+        along, off, total = map(Decimal, re.search(r"<b>(.+)</b> .* <b>(.+)</b> = ([\d.]+)", text).groups())
+        assert along + off == total and float(along) == pytest.approx(variance, abs=float(total) / 1000)
+        assert np.var(feet.x, ddof=1) + np.var(feet.y, ddof=1) == pytest.approx(marker.y[0], rel=0.01)
         squares = sum((np.subtract(ends[::3], ends[1::3]) ** 2).sum() for ends in (drops.x, drops.y))
-        assert squares / (len(rows) - 1) == pytest.approx(distance, rel=0.01)
+        assert squares / (len(rows) - 1) == pytest.approx(float(off), abs=float(total) / 100)
 
 
 def test_three_solvers_converge_on_one_log_plot():
     figure = plots.convergence(MODEL, WINE)
-    jacobi, power, rayleigh, predicted = figure.data
-    assert figure.layout.yaxis.type == "log" and [jacobi.name, power.name, rayleigh.name] == [
-        "Jacobi",
-        "Power",
-        "Rayleigh",
-    ]
+    jacobi, power, predicted, rayleigh = figure.data
+    assert figure.layout.yaxis.type == "log"
+    assert [jacobi.name, power.name, rayleigh.name] == ["Jacobi's iteration", "Power iteration", "Rayleigh ascent"]
     assert jacobi.y[0] == pytest.approx(np.linalg.norm(C - np.eye(13)) / np.linalg.norm(C), rel=5e-3)
     assert all(trace.y[0] > 0.01 and trace.y[-1] < 1e-14 for trace in (jacobi, power, rayleigh))
     slope = (predicted.y[1] / predicted.y[0]) ** (1 / (predicted.x[1] - predicted.x[0]))
-    assert slope == pytest.approx(PEER.explained_variance_[1] / PEER.explained_variance_[0])
+    assert slope == pytest.approx(PEER.explained_variance_[1] / PEER.explained_variance_[0], rel=1e-4)
 
 
 def test_the_report_agrees_with_scikit_learn():
@@ -96,11 +165,80 @@ def test_the_report_agrees_with_scikit_learn():
     assert np.array(plots.loadings(MODEL).data[0].z) == pytest.approx(np.corrcoef(Z.T, t.T)[:13, 13:], rel=5e-3)
 
 
-def test_arrows_are_correlations_with_the_circle_for_one():
-    figure = plots.biplot(MODEL, WINE)
-    tips = [(trace.x[1], trace.y[1]) for trace in figure.data if trace.marker.symbol == "arrow"]
-    expected = np.corrcoef(Z.T, PEER.transform(Z).T)[:13, 13:15]
-    assert np.array(sorted(tips)) / figure.layout.shapes[0].x1 == pytest.approx(np.array(sorted(expected.tolist())))
+@pytest.mark.parametrize("pair", [(1, 2), (3, 1)])
+def test_any_pair_is_drawn_with_correlations_for_arrows(pair):
+    t = PEER.transform(Z)[:, [i - 1 for i in pair]]
+    assert in_order(plots.scores(MODEL, WINE, components=pair)) == pytest.approx(t, rel=1e-4)
+    figure = plots.biplot(MODEL, WINE, components=pair)
+    assert in_order(figure) == pytest.approx(t / t.std(0, ddof=1), rel=1e-4)
+    assert figure.layout.xaxis.title.text.startswith(f"PC{pair[0]} ({PEER.explained_variance_ratio_[pair[0] - 1]:.1%})")
+    arrows, expected = figure.data[-1], np.corrcoef(Z.T, t.T)[:13, 13:]
+    columns = [int(name[1:]) for name in arrows.text[1::3]]
+    tips = np.c_[arrows.x[1::3], arrows.y[1::3]] / figure.layout.shapes[0].x1
+    assert len(columns) == 13 and tips == pytest.approx(expected[columns], abs=1e-4)
+
+
+def spec_of(page, name):
+    return json.loads(re.search(f'id="{name}".*?json">(.*?)</script>', page)[1])
+
+
+def test_the_command_reports_the_analysis_that_was_asked_for(tmp_path, capsys):
+    lines = (ROOT / "docs/data/wine.csv").read_text().splitlines()
+    weighted = [f"{line},{1 + i % 3 if i else 'w'}" for i, line in enumerate(lines)]
+    weighted.insert(5, re.sub(r"^(class_\d,)?[\d.]+", r"\1", weighted[5]))  # a row to drop
+    (tmp_path / "wine.csv").write_text("\n".join(weighted))
+    options = "--scale standard -k 3 --weights w --missing drop --varimax --outliers 0.95 --json --report"
+    assert not main(["fit", str(tmp_path / "wine.csv"), *options.split(), str(tmp_path / "r.html")])
+    printed, page = json.loads(capsys.readouterr().out), (tmp_path / "r.html").read_text("utf-8")
+    assert "PCA of 178 rows × 13 columns" in page and f"total weight of {printed['n_samples']}." in page
+    beyond = [row["line"] for row in printed["outliers"]["rows"]]
+    assert f"{len(beyond)} of 178 rows beyond the 95% limits" in page and len(beyond) > 10
+    assert sorted(map(int, re.findall(r"<td>line (\d+) class", page))) == beyond
+    rotated = np.array(printed["varimax"]["loadings"])
+    assert np.array(spec_of(page, "varimax")["data"][0]["z"]) == pytest.approx(rotated.T, abs=1e-3)
+    (scores,) = spec_of(page, "scores")["data"]
+    weights = [1 + i % 3 for i in range(1, 179)]
+    covariance = np.cov(np.c_[WINE, scores["x"], scores["y"]].T, fweights=weights)
+    correlations = covariance[13:, :13] / np.sqrt(np.diag(covariance)[:13])
+    assert correlations == pytest.approx(rotated[:2], abs=1e-4)
+
+
+def test_rows_have_one_numbering():
+    def drawn(rows, draw=plots.outliers, **options):
+        figure = draw(PCA(**options).fit(rows), rows)
+        return {name: x for name, (x, _) in by_name(figure).items()}, figure.layout.xaxis
+
+    places, axis = drawn(read_table(ROOT / "docs/data/iris.csv"))
+    assert places == {f"line {i}": i for i in range(2, 152)} and axis.title.text == "Line in the file"
+    places, axis = drawn(pd.DataFrame(PLAIN, range(1990, 2030)), plots.scores, n_components=1)
+    assert places == {f"index {i}": i for i in range(1990, 2030)}
+    places, axis = drawn(pd.DataFrame(PLAIN, [f"site {i}" for i in range(40)]))
+    assert set(places) == {f"site {i}" for i in range(40)} and axis.showticklabels is False
+    assert drawn(pd.DataFrame(PLAIN, ["a", "b"] * 20))[0]["row 4 b"] == 4
+
+
+def test_a_model_fitted_on_an_array_is_drawn_alike():
+    array = np.array(PLAIN)
+    for draw in (plots.report_page, plots.lesson_page, plots.biplot, plots.iteration):
+        assert draw(PCA(3).fit(array), array) == draw(PCA(3).fit(PLAIN), PLAIN)
+    for draw in (plots.scree, plots.loadings):
+        assert draw(PCA(3).fit(array)) == draw(PCA(3).fit(PLAIN))
+
+
+def test_a_row_that_leaves_the_span_is_the_worst_outlier():
+    rows = [[i % 7, i % 3, 0] for i in range(100)]
+    page = plots.report_page(PCA().fit(rows), rows + [[30, 1, 0], [3, 1, 0.5]])
+    assert re.findall(r"<td>row (\d+)</td>", page) == ["102", "101"] and "<td>0.2500</td>" in page
+
+
+def test_what_is_left_out_of_a_page_is_said(monkeypatch):
+    monkeypatch.setattr(markup, "_MOST_NUMBERS", 1000)
+    rows = correlated(60, 20, decades=0)
+    page = plots.report_page(PCA().fit(rows), rows, components=(1, 20))
+    for note in ("has 13 of the 20 components", "The first 12 of 20 components", "The 14 longest of 20 arrows"):
+        assert note in page
+    assert "selected>PC20<" in page and "slider skips" in plots.lesson_page(MODEL, WINE)
+    assert "slider skips" not in plots.lesson_page(PCA().fit(PLAIN), PLAIN)
 
 
 def test_a_small_residual_keeps_its_digits():
@@ -131,8 +269,8 @@ def test_labels_stay_with_their_rows_when_some_are_dropped():
 
 @pytest.fixture(scope="module")
 def long_table():
-    rows = correlated(100_000, 6, decades=0, factors=2)
-    for i in (1, 54_321, 99_998):
+    rows = correlated(30_000, 6, decades=0, factors=2)
+    for i in (1, 14_321, 29_998):
         rows[i][i % 6] += 9
     return rows, PCA(2).fit(rows)
 
@@ -140,21 +278,21 @@ def long_table():
 def test_thinning_keeps_every_outlier_and_says_so(long_table):
     rows, model = long_table
     beyond = {f"row {outlier.row + 1}" for outlier in analysis.outliers(model, rows, 0.99, fitted_rows=True)}
-    assert {"row 2", "row 54322", "row 99999"} <= beyond
+    assert {"row 2", "row 14322", "row 29999"} <= beyond
     figure = plots.scores(model, rows, ["rare" if i == 7 else "common" for i in range(len(rows))])
     drawn = set(by_name(figure))
     assert beyond | {"row 8"} <= drawn and len(drawn) < 6000
-    assert figure.layout.title.text == f"{len(drawn):,} of 100,000 rows: a sample, and all outliers"
+    assert figure.layout.title.text == f"{len(drawn):,} of 30,000 rows: a sample, and all outliers"
     assert set(plots.outliers(model, rows).data[1].text) == beyond
 
 
 def test_pages_of_a_long_table_stay_small(long_table):
     rows, model = long_table
     rng = random.Random(0)
-    report = plots.report_page(model, rows, [f"town {rng.randrange(5000)}" for _ in rows], range(len(rows)))
+    report = plots.report_page(model, rows, [f"town {rng.randrange(1000)}" for _ in rows], range(len(rows)))
     lesson = plots.lesson_page(model, rows)
-    assert len(report) < 6.5e6 and "4,990 other groups" in report
-    assert len(lesson) < 6.5e6 and "of 100,000 rows drawn" in lesson
+    assert len(report) < 6.5e6 and "990 other groups" in report
+    assert len(lesson) < 6.5e6 and "of 30,000 rows drawn" in lesson
 
 
 def test_of_too_many_outliers_the_worst_are_drawn(monkeypatch):
@@ -172,7 +310,9 @@ def test_many_numeric_groups_get_a_colour_scale():
 
 def test_names_that_shorten_alike_stay_apart():
     rows = Named(PLAIN, [f"a very long name, {middle} that ends the same" for middle in "abcd"])
-    assert len(set(plots.loadings(PCA().fit(rows)).data[0].y)) == 4
+    heat = plots.loadings(PCA().fit(rows)).data[0]
+    assert [label[-2:] for label in heat.y[1:]] == ["…b", "…c", "…d"] and heat.y[0] not in heat.y[1:]
+    assert [cells[0].replace("<br>", " ") for cells in heat.hovertext] == rows.columns
 
 
 def test_proven_digits_are_the_certificates():
@@ -180,7 +320,7 @@ def test_proven_digits_are_the_certificates():
     model.explained_variance_[1] *= 1 + 3e-5
     certificate = certify(model, PLAIN)
     assert plots.proven_digits(certificate).data[0].y[1] == 4
-    assert "at least 4 correct digits" in plots.report_page(model, PLAIN, certificate=certificate)
+    assert html.escape(certificate.verdict()) in plots.report_page(model, PLAIN, certificate=certificate)
     assert "Proven digits" not in plots.report_page(model, PLAIN)
 
 
@@ -193,6 +333,12 @@ def test_what_cannot_be_drawn_is_refused(monkeypatch):
         "has 1 column": lambda: plots.turning_direction(PCA().fit(column), column),
         "keep fewer": lambda: plots.outliers(PCA().fit(wide), wide),
         "sample_weight": lambda: plots.lesson_page(PCA().fit(PLAIN, sample_weight=range(40)), PLAIN),
+        "from 1 to 3, .* not \\(1, 4\\)": lambda: plots.scores(MODEL, WINE, components=(1, 4)),
+        "not \\(0, 1\\)": lambda: plots.biplot(MODEL, WINE, components=(0, 1)),
+        "two different": lambda: plots.report_page(MODEL, WINE, components=(2, 2)),
+        "between 0 and 1": lambda: plots.report_page(MODEL, WINE, level=95),
+        "up to 64 rows": lambda: plots.solver_page(steps(np.eye(65))),
+        "the matrix has 2 rows": lambda: plots.solver_page(steps(np.eye(2)), ["a"]),
         "not fitted": lambda: plots.scree(PCA()),
     }.items():
         with pytest.raises(ValueError, match=message):

@@ -1,0 +1,44 @@
+"""Formulas and proofs as MathML, which browsers draw with no script and no download."""
+
+import re
+from html import escape
+
+from latex2mathml.converter import convert
+
+from ..explain.parts import Formula
+
+_TEX = {"ᵀ": "^T", "²": "^2", "ᵐ": "^m", "₁": "_1", "₂": "_2", "ₖ": "_k", "−": "-", "‖": r"\|", "…": r"\cdots "}
+_TEX.update({"Σ": r"\sum ", "←": r"\leftarrow ", "≈": r"\approx "})
+
+
+def _mathml(tex: str, display: str = "inline") -> str:
+    tex = tex.replace(r"\begin{aligned}", r"\begin{array}{rlll}").replace(r"\end{aligned}", r"\end{array}")
+    return convert(tex, display=display)
+
+
+def _tex(equation: str) -> str:
+    r"""The terminal's notation in TeX. All that a side of an equation has before " / " is a numerator.
+
+    >>> _tex("s² = (x − x̄) / c_pq")
+    's^2 = \\frac{x - \\bar{x}}{c_{pq}}'
+    """
+    sides = re.split("( [=←≈] )", equation)
+    for i, side in enumerate(sides):
+        if " / " in side:
+            top, bottom = (re.sub(r"^\(([^()]*)\)$", r"\1", half) for half in side.split(" / "))
+            sides[i] = rf"\frac{{{top}}}{{{bottom}}}"
+    tex = re.sub(r"\b(tan|cos|sin|max|min|diag|span|share)\b", r"\\operatorname{\1}", "".join(sides))
+    return (
+        re.sub(r"_(\w+)", r"_{\1}", tex).replace("x̄", r"\bar{x}").replace("⁻¹", "^{-1}").translate(str.maketrans(_TEX))
+    )
+
+
+def _proof_html(name: str) -> str:
+    return f"<details><summary>Proof: <code>{name}</code></summary><p>Run: purepca prove {name}</details>"
+
+
+def formula_html(formula: Formula) -> str:
+    equations = "".join(_mathml(_tex(equation), "block") for equation in formula.text.split("; "))
+    where = "; ".join(f"{_mathml(_tex(symbol))} is {escape(meaning)}" for symbol, meaning in formula.where.items())
+    proofs = "".join(map(_proof_html, formula.proofs))
+    return f'<div class="formula"><div class="equations">{equations}</div><p>where {where}.</p>{proofs}</div>'
