@@ -8,7 +8,7 @@ import pytest
 from tests.datasets import ROOT
 
 CORE = ["linalg", "moments", "numerics", "model"]
-ORDER = [*CORE, "analysis", "certificates", "tables", "export", "explain", "plots", "cli"]
+ORDER = [*CORE, "proofs", "analysis", "certificates", "tables", "export", "explain", "plots", "cli"]
 
 
 @pytest.mark.parametrize("layer", ORDER)
@@ -23,4 +23,4 @@ def test_imports(layer):
     assert ours <= set(ORDER[: ORDER.index(layer)])
     assert not others & {"ctypes", "numpy", "scipy", "pandas", "sklearn"}
     if sys.version_info >= (3, 10):
-        assert others - sys.stdlib_module_names <= ({"plotly"} if layer == "plots" else set())
+        assert others - sys.stdlib_module_names <= ({"plotly", "latex2mathml"} if layer == "plots" else set())
