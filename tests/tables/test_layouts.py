@@ -134,7 +134,7 @@ def test_choosing_columns():
     assert table.labels() == {"id": ["1", "2", "3"], "kind": ["x", "y", "x"]}
     assert table.unused == {"id": "label", "w": "weights", "kind": "text", "age": "excluded"}
     assert list(read(text, columns=["age", "HEIGHT"]))[0] == (30, 1.5)
-    assert "'id' looks like a row number" in read(text).notes[0]
+    assert read(text).unused == {"id": "identifier", "kind": "text"}
 
 
 def test_matching_a_model():

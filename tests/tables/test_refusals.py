@@ -39,11 +39,6 @@ def test_line_numbers_count_comments_and_quoted_line_breaks():
 
 
 SETTLED = {
-    "title": ("Flowers of 2024\n\na,b,kind\n" + BODY, "--skip-lines 1$", {"skip_lines": [1]}),
-    "padded title": ("Flowers,,\n,,\na,b,kind\n" + BODY, "--skip-lines 1$", {"skip_lines": [1]}),
-    "title without header": ("Flowers,,\n" + BODY, "--skip-lines 1$", {"skip_lines": [1]}),
-    "details": ("Site,7\nBy,me\na,b,kind\n" + BODY, "--skip-lines 1,2$", {"skip_lines": [1, 2]}),
-    "groups": ("Size,,Other\na,b,kind\n" + BODY, "--skip-lines 1$", {"skip_lines": [1]}),
     "units": ("a,b,kind\ncm,kg,\n" + BODY, "units.*--skip-lines 2$", {"skip_lines": [2]}),
     "dashes for units": ("a,b,kind\n-,-,\n" + BODY, "units.*--skip-lines 2$", {"skip_lines": [2]}),
     "footer": ("a,b,kind\n" + BODY + "Source: me\n", "--skip-lines 6$", {"skip_lines": [6]}),
@@ -52,8 +47,6 @@ SETTLED = {
     "years": ("2019,2020,kind\n" + BODY, "years.*--header", {"header": True}),
     "a year and a name": ("2019,total,kind\n" + BODY, "--header.*years", {"header": True}),
     "numbered columns": ("0,1\n5.1,3.5\n4.9,3\n6.25,0.5\n7.5,2.5\n", "--header", None),
-    "wavelengths": ("id,400,402,404\n" + "x,0.5,0.25,0.3\ny,0.1,0.7,0.2\n" * 3, "--header", None),
-    "numbered below a heading": ("id,1,2,3\n" + "x,4,5,2\ny,1,3,4\n", "--header", None),
     "doses": ("10,20,40\n" + "4.1,25.2,2.2\n11.1,3.3,54.4\n" * 3, "--header", None),
     "unquoted thousands": ("a,b\n1,000,2\n2,500,3\n", "thousands", None),
     "brackets": ("[[1,2,3],\n[3,4,5],\n[1,1,0]]\n", "line 1, column 1", None),

@@ -7,10 +7,14 @@ from purepca.tables import read_table
 from purepca.tables.scores import heading_line, score_lines
 
 
-@pytest.mark.parametrize("label", ["=1+1", "+A1", "-2", "@SUM(A1)", '=HYPERLINK("a","b")', "\t=1"])
+@pytest.mark.parametrize("label", ["=1+1", "+A1", "-2+3", "-1e1+A1", "-inf", "@SUM(A1)", '=HYPERLINK("a","b")', "\t=1"])
 def test_formulas_stay_text(label):
     text = heading_line([label, "PC1"]) + score_lines([[label]], [[-0.5]])
     assert list(csv.reader(io.StringIO(text))) == [["'" + label, "PC1"], ["'" + label, "-0.5"]]
+
+
+def test_a_negative_number_is_no_formula():
+    assert score_lines([["-2", "-0.5e-3", "+7"]], [[1.0]] * 3) == "-2,1.0\n-0.5e-3,1.0\n+7,1.0\n"
 
 
 def test_scores_read_back():

@@ -1,0 +1,157 @@
+"""What stands above the data: preambles are skipped and reported, and nothing that could be a row is."""
+
+import io
+import re
+
+import pytest
+
+from purepca.tables import read_table
+
+BODY = "5.1,3.5,x\n4.9,3,y\n6.25,0.5,x\n7,2.5,y\n"
+ROWS = [(5.1, 3.5), (4.9, 3), (6.25, 0.5), (7, 2.5)]
+PREAMBLES = [
+    "Flowers\n",
+    "Flowers of 2024\n\n",
+    "Flowers,,\n,,\n",
+    "Site,7\nBy,me\n",
+    "Exported,2024-01-31,\nRows,4,\n",
+    "Size,,Other\n",
+    "Flowers, stems, leaves\n",
+    "Flowers; all of them | 2nd edition\nThe \"best\" ones, 4 in all\n\n",
+    "2024\n",
+    "".join(f"Remark {i}: these flowers were measured with a tape, twice, by the same person.\n" for i in range(400)),
+]
+
+
+def read(text, **options):
+    return read_table(io.StringIO(text), **options)
+
+
+def advised_lines(text, **options):
+    with pytest.raises(ValueError) as caught:
+        list(read(text, **options))
+    first, last = re.search(r"--skip-lines (\d+)(?:-(\d+))?", str(caught.value)).groups()
+    return range(int(first), int(last or first) + 1)
+
+
+@pytest.mark.parametrize("preamble", PREAMBLES, ids=range(len(PREAMBLES)))
+@pytest.mark.parametrize("delimiter", ",;\t ")
+@pytest.mark.parametrize("copies", [1, 600])
+def test_a_preamble_gives_the_clean_file(preamble, delimiter, copies):
+    if delimiter != "," and ", " not in preamble:
+        preamble = preamble.replace(",", delimiter)
+    table = read(preamble + ("a,b,kind\n" + BODY * copies).replace(",", delimiter))
+    assert (table.columns, list(table)) == (["a", "b"], ROWS * copies)
+    assert re.fullmatch(r"Skipped lines? 1(-\d+)?, above the table.", table.notes[0])
+
+
+@pytest.mark.parametrize("title", ["Flowers\n", "Flowers,,\n", "Flowers of 2024, by me\n\n"])
+@pytest.mark.parametrize("delimiter", ",; ")
+def test_a_title_without_a_header(title, delimiter):
+    table = read(title.replace(",,", delimiter * 2) + BODY.replace(",", delimiter))
+    assert list(table) == ROWS and table.notes == ["Skipped line 1, above the table."]
+
+
+PROSE = """Reference data
+Dataset Name:  Probe (Probe.dat)
+
+File Format:   ASCII
+               Certified Values  (lines 12 to 14)
+Data:          1 Response Variable (y)
+               4 Observations
+
+     Parameter          Estimate             of Estimate
+        B0        -0.262323073774029     0.232818234301152
+        B1         1.00211681802045      0.429796848199937E-03
+Regression     1   4255954.13232369   4255954.13232369   5436385.54079785
+Residual      34   26.6173985294224   0.782864662630069
+
+"""
+
+
+def test_certified_values_above_the_data():
+    table = read(PROSE + "Data:    y      x\n" + "".join(f"     {y:5}  {x:5}\n" for y, x in ROWS * 3))
+    assert (table.columns, list(table)) == (["y", "x"], ROWS * 3)
+    assert list(read(PROSE + "Data: Y\n-------\n" + "  10000001\n  10000003\n  10000002\n")) == [
+        (10000001,),
+        (10000003,),
+        (10000002,),
+    ]
+
+
+def test_arff():
+    declarations = "% it's a test\n@RELATION r\n@attribute 'leaf size' REAL\n@attribute b numeric\n"
+    declarations += "@attribute class {1,2}\n@attribute note string\n\n@DATA\n"
+    table = read(declarations + "% 1,2,3,4\n5.1,3.5,1,'a, b'\n4.9,?,2,c\n%\n", missing="keep")
+    assert table.columns == ["leaf size", "b"] and str(list(table)) == "[(5.1, 3.5), (4.9, nan)]"
+    assert table.labels() == {"class": ["1", "2"], "note": ["a, b", "c"]} and "lines 1-8" in table.notes[0]
+
+
+@pytest.mark.parametrize("row", ["5.1,3.5", "5.1", "5.1 3.5 x", "5.1;3.5;x", "5.1,3.5,1,x", "5.1,oops,x", "4o.5,NA,x"])
+@pytest.mark.parametrize("above", ["", "Flowers\n\n", "a,b,kind\n", "Flowers\na,b,kind\n"])
+def test_a_damaged_first_row_is_not_a_preamble(row, above):
+    with pytest.raises(ValueError, match=rf"line {above.count(chr(10)) + 1}\b"):
+        list(read(f"{above}{row}\n{BODY}"))
+
+
+@pytest.mark.parametrize(
+    "above, below",
+    [
+        ("Flowers\n\na,b,kind\ncm,kg,\n", ""),
+        ("a,b,kind\ncm,kg,\nmean,peak,\n", ""),
+        ("a,b,kind\n(measured twice)\n(by hand)\n", ""),
+        ("Flowers\n1,2,3\nRun by me\n\na,b,kind\n", ""),
+        ("4,2\n", ""),
+        ("a,b,kind\n", "\nSource: me\nTaken in 2024, by hand\nn = 4\n"),
+        ("a,b,kind\n", "Source: me,,\nAll rights reserved,,\n"),
+        ("a,b,kind\n", "23.25,9.5,Total\nSource: me\n"),
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 833])  # the latter ends a batch inside the footer
+def test_advice_is_right_the_first_time(above, below, copies):
+    text = above + BODY * copies + below
+    assert list(read(text, skip_lines=advised_lines(text))) == ROWS * copies
+
+
+SPECTRA = "{0}0.51,0.53,0.56\n{1}0.48,0.5,0.54\n{2}0.55,0.58,0.6\n"
+
+
+@pytest.mark.parametrize("numbers", ["900,902,904", "850,852.02,854.03", "3999.6,3997.7,3995.8", "1990,2000,2005"])
+@pytest.mark.parametrize(
+    "name, cells", [("Variety", ["a,", "b,", "a,"]), ("Fat", ["1.5,", "9,", "3,"]), (",Fat", ["0,1,", "1,2,", "2,1,"])]
+)
+@pytest.mark.parametrize("title", ["", "Spectra\n"])
+def test_wavelengths_or_years_after_a_name(numbers, name, cells, title):
+    table = read(f"{title}{name},{numbers}\n" + SPECTRA.format(*cells))
+    assert table.columns[-3:] == numbers.split(",") and len(list(table)) == 3
+
+
+def test_years_over_a_sparse_table_with_details_above():
+    text = '"Source","Indicators",\n\n"Updated","2024-01-31",\n\n"Country Name","Code","1960","1961","1962",\n'
+    table = read(text + '"Aruba","ABW","","54.5","",\n"Chad","TCD","3000.5","","1.5",\n' * 2, missing="keep")
+    assert table.columns == ["1960", "1961", "1962"] and len(list(table)) == 4
+
+
+@pytest.mark.parametrize(
+    "text", ["ann,1,2,3\nbob,4,6,5\ncy,7,9,9\n", "Sun,333000,109,28\nEarth,1,1,1\nMars,0.11,0.53,0.38\n"]
+)
+def test_a_first_row_that_is_in_order_by_chance_is_data(text):
+    assert len(list(read(text))) == 3
+
+
+@pytest.mark.parametrize("header", ["mpg cyl hp", "car mpg cyl hp"])
+@pytest.mark.parametrize(
+    "rows, line",
+    [
+        ("Valiant 18.1 6 105\nMerc 230 22.8 4 95\nMerc 280 19.2 6 123\nHornet 4 Drive 21.4 6 110\n", 3),
+        ("Merc 230 22.8 4 95\nMerc 280 19.2 6 123\nFiat 128 32.4 4 66\nValiant 18.1 6 105\n", 2),
+    ],
+)
+def test_unquoted_names_with_spaces_are_blamed_on_their_row(header, rows, line):
+    with pytest.raises(ValueError, match=f"^line {line} has 5 cells.*quote.*space"):
+        list(read(f"{header}\n{rows}"))
+
+
+def test_unquoted_names_of_words_alone_are_joined():
+    table = read("rain sun\nNew York 1.5 2\nOhio 2.5 4\nSan Luis Obispo 3 1\nNew Mexico 2 2\n")
+    assert table.labels() == {"column1": ["New York", "Ohio", "San Luis Obispo", "New Mexico"]}
