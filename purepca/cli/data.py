@@ -38,10 +38,11 @@ class Rows:
 class HeldRows(list[Sequence[float]]):
     """The same in memory, with each row's line in the file (its column, under --transpose) and its weight."""
 
-    def __init__(self, batches: list[Batch], columns: list[str], progress: Progress) -> None:
+    def __init__(self, batches: list[Batch], columns: list[str], progress: Progress, transposed: bool) -> None:
         super().__init__(source := Rows(batches, columns, progress))
         self.columns, self.column_blocks = columns, source.column_blocks
         self.imputation_progress = source.imputation_progress
+        self.transposed = transposed
         self.lines = [line for batch in batches for line in batch.lines]
         self.weights = [weight for batch in batches for weight in batch.weights or ()] or None
 
@@ -111,7 +112,7 @@ class Data(ExitStack):
             batches.append(batch)
             check_size(count := count + len(batch.lines), len(batch.numbers))
         labels = [[cell for batch in batches for cell in batch.labels[j]] for j in range(len(self.table.label_columns))]
-        return HeldRows(batches, self.table.columns, self.progress), labels
+        return HeldRows(batches, self.table.columns, self.progress, self.table.transposed), labels
 
     def require_width(self, width: int, owner: str) -> None:
         if len(self.table.columns) != width:

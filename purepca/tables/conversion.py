@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, count, islice
 from math import isfinite, isinf, isnan
+from operator import not_
 
-from .cells import NUMBER, Notation, count_numbers, kind, show
-from .columns import WEIGHTS, Column
-from .dialect import skip_advice
+from .cells import NUMBER, count_numbers, kind, mostly_numbers, show
+from .columns import EMPTY, WEIGHTS, Column
+from .dialect import Cells, skip_advice
+from .notation import Notation
 from .selection import Selection
-
-Cells = Sequence[Sequence[str]]  # a sequence for each column
 
 
 class Batch:
@@ -44,50 +44,62 @@ class Batch:
 
 
 class Converter:
-    def __init__(self, chosen: Selection, notation: Notation, keep_missing: bool) -> None:
-        self.chosen, self.notation, self._keep_missing = chosen, notation, keep_missing
+    def __init__(self, chosen: Selection, notation: Notation, keep_missing: bool, last_sampled: int) -> None:
+        self.chosen, self.notation, self._keep_missing, self._last_sampled = (
+            chosen,
+            notation,
+            keep_missing,
+            last_sampled,
+        )
 
     def convert(self, lines: Sequence[int], cells: Cells) -> Batch:
-        columns, width = self.chosen.features + self.chosen.weights, len(self.chosen.features)
+        chosen, width = self.chosen, len(self.chosen.features)
+        columns = chosen.features + chosen.weights
         numbers, texts = map(list, zip(*(self.notation.read(cells[column.index]) for column in columns)))
-        faults = [(i, j) for j, pair in enumerate(zip(columns, numbers)) if (i := self._fault(*pair)) is not None]
-        if faults:
+        if faults := [(i, j) for j, pair in enumerate(zip(columns, numbers)) for i in islice(self._faults(*pair), 1)]:
             i, j = min(faults)
-            column = columns[j]
-            cell = cells[column.index][i]
+            column, cell = columns[j], cells[columns[j].index][i]
+            line, place = (column.line, lines[i]) if column.line else (lines[i], column.index + 1)
+            where = f"line {line}, column {place}" + f" ({show(column.name)})" * bool(column.heading)
             what = show(cell) if cell.strip() else "the empty cell"
-            problem = self._problem(column, i, lines, cells, isnan(numbers[j][i]))
-            raise ValueError(f"{column.place(lines[i])}: {what} {problem}")
-        labels = [list(map(str.strip, cells[column.index])) for column in self.chosen.labels]
-        return Batch(lines, numbers[:width], texts[:width], numbers[-1] if self.chosen.weights else None, labels)
+            raise ValueError(f"{where}: {what} {self._problem(column, i, lines, cells, isnan(numbers[j][i]))}")
+        for column in chosen.watched if lines[-1] > self._last_sampled else ():
+            if (len(lines) > 15 or column.role == EMPTY) and mostly_numbers(cells[column.index]):
+                line = next(line for line, cell in zip(lines, cells[column.index]) if kind(cell) == NUMBER)
+                raise ValueError(
+                    f"line {line}: column {show(column.name)} starts as {column.role} but goes on with numbers: "
+                    "name it in --columns to analyse it, or in --label or --exclude"
+                )
+        labels = [list(map(str.strip, cells[column.index])) for column in chosen.labels]
+        return Batch(lines, numbers[:width], texts[:width], numbers[-1] if chosen.weights else None, labels)
 
-    def _fault(self, column: Column, values: list[float]) -> int | None:
-        """The position of the first value that is not allowed."""
+    def _faults(self, column: Column, values: list[float]) -> Iterable[int]:
+        """The positions of the values that are not allowed."""
         if column.role == WEIGHTS:
-            return next((i for i, x in enumerate(values) if x < 0 or not isfinite(x)), None)
-        if isfinite(sum(values)) or (self._keep_missing and not any(map(isinf, values))):
-            return None
-        return next((i for i, x in enumerate(values) if isinf(x) or (isnan(x) and not self._keep_missing)), None)
+            return (i for i, x in enumerate(values) if x < 0 or not isfinite(x))
+        if isfinite(sum(values)):
+            return ()
+        return compress(count(), map(isinf, values) if self._keep_missing else map(not_, map(isfinite, values)))
 
     def _problem(self, column: Column, i: int, lines: Sequence[int], cells: Cells, missing: bool) -> str:
         cell, features = cells[column.index][i], [cells[other.index] for other in self.chosen.features]
-        if column.role == WEIGHTS and (missing or kind(cell) != NUMBER or cell.strip().startswith("-")):
-            return "is not a weight: give a number that is 0 or more"
         row = [other[i] for other in features]
         skip = skip_advice(list(zip(lines, map(list, zip(*cells)))), i, len(cells))
+        remark = f". If the line holds units or a remark, pass {skip}" * (not column.line and not count_numbers(row))
+        mark = cell.strip() if cell.strip().isalnum() else show(cell)
+        na = f". If it marks a missing value, pass --na {mark}" + " --missing drop" * (not self._keep_missing)
+        if column.role == WEIGHTS and (missing or kind(cell) != NUMBER or cell.strip().startswith("-")):
+            return "is not a weight: give a number that is 0 or more"
         if missing:
-            remark = f"; if the line is a remark, pass {skip}" * (len(row) > 1 and not any(map(str.strip, row)))
             return (
                 f'is a missing value: fill it in, or pass --missing drop or --missing impute (missing="keep"){remark}'
             )
         if complaint := self.notation.complaint(cell):
             return complaint
-        mark = cell.strip() if cell.strip().isalnum() else show(cell)
-        as_missing = f"If it marks a missing value, pass --na {mark}" + " --missing drop" * (not self._keep_missing)
         if sum(other.count(cell) for other in features) > row.count(cell) and count_numbers(cells[column.index]):
-            return f"is not a number, and comes again. {as_missing}"
-        if len(cells) > 1 and not count_numbers(row) and column.line is None:
-            return f"is not a number. {as_missing + '. ' if len({*row}) == 1 < len(row) else ''}If the line holds units or a remark, pass {skip}"
+            return f"is not a number, and comes again{na}"
+        if remark and len(row) > 1:
+            return "is not a number" + na * (len({*row}) == 1) + remark
         return (
-            f"is not a number: correct it, or pass --label {show(column.name)} if the column holds labels. {as_missing}"
+            f"is not a number: correct it, or pass --label {show(column.name)} if the column holds labels{na}{remark}"
         )

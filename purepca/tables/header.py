@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import nan
+from operator import lt, sub
 
 from .cells import BROKEN, NUMBER, TEXT, count_numbers, fold, kind, mainly_digits, mostly_numbers, plain_number, show
 from .dialect import Dialect, Record, filled, main_run, skip_advice, span
-from .numbered import DATA, NAMES, judge
 
 # What people write above the labels of a table whose other names are numbers.
 _CORNERS = ("id", "name", "label", "sample", "subject", "class", "group", "country", "region", "year", "date")
 _MISTYPED = r"\s*[-+]?\d[\doOlI]*(\D?\.+\D?\d[\doOlI]*)?\s*"
+DATA, DOUBTFUL, NAMES = range(3)
 
 
 class Top:
@@ -20,124 +21,128 @@ class Top:
     above the first whole row that names the most of those columns. All below it is data, and all above is preamble.
     """
 
-    def __init__(self, records: list[Record], lines: Sequence[str], dialect: Dialect) -> None:
-        if not records:
-            raise ValueError("there are no rows: the file is empty, or holds only comments")
-        self._records, self._lines, self._dialect = records, lines, dialect
-        self._rows = [cells for _, cells in records]
-        self.run = main_run(self._rows)[0]
-        probes = [self._rows[i] for i in self.run[:: -max(len(self.run) // 4, 1)]]
+    def __init__(self, records: list[Record], text: Sequence[str], dialect: Dialect) -> None:
+        self._records, self._dialect, self._rows = records, dialect, [cells for _, cells in records]
+        self._text = text
+        run = main_run(self._rows)[0]
+        probes = [self._rows[i] for i in run[:: -max(len(run) // 4, 1)]]
         probes = [cells for cells in probes if NUMBER in map(kind, cells)] or probes
-        self._length, self.width = len(probes[0]), max(map(filled, probes))
+        self._length, self.width, self._last = len(probes[0]), max(map(filled, probes)), run[-1]
         self._numeric = [j for j, cells in enumerate(zip(*probes)) if mostly_numbers(cells)]
 
-    def is_settled(self) -> bool:
-        """Whether the sample goes well into the table."""
-        return bool(self._numeric) and len(self.run) >= min(20, len(self._rows) / 2)
-
-    def split(self, header: bool | None, match: Sequence[str] | None) -> tuple[int, list[str] | None, list[Record]]:
-        """The table's first line, its names (None without any; "" over row names) and the records of its data."""
-        rows, numeric = self._rows, self._numeric
-        whole = (i for i, cells in enumerate(rows) if self._fits(cells) and self._share_of_numbers(cells) > 0.5)
-        start = next(whole, self.run[-1] if numeric else 1)
-        matching = (i for i, cells in enumerate(rows[: start + 1]) if {*map(fold, match or ())} <= {*map(fold, cells)})
-        at = next(matching, None) if match and header is None else None
-        if at is None:
-            at = self._best_header(start)
-            if at is None or 2 * self._named(rows[at]) < len(numeric):
-                start = self._first_row(0 if at is None else at + 1, start)
-                if header and at is None or header is not False and self._is_numbered_header(start, header):
-                    at = start
+    def split(self, header: bool | None, match: Sequence[str] | None) -> tuple[int, list[str] | None, int]:
+        """The table's first record, its names (None without any; "" over row names) and its first record of data."""
+        rows, half = self._rows, len(self._numeric) / 2
+        whole = (i for i, cells in enumerate(rows) if self._fits(cells) and count_numbers(self._given(cells)) > half)
+        start = next(whole, self._last if half else 1)
+        matching = (
+            i for i, cells in enumerate(rows[: start + 1]) if match and {*map(fold, match)} <= {*map(fold, cells)}
+        )
+        if (at := next(matching, None)) is None and (
+            (at := self._best(start)) is None or self._naming(rows[at])[0] < half
+        ):
+            top = 0 if at is None else at + 1
+            while start > top and self._judge(start) == DATA and self._may_be_row(rows[start - 1]):
+                start -= 1
+            if self._judge(start) == NAMES or (header and at is None):
+                at = start
+            elif at is None:
+                start = next((i for i in range(start) if self._fits(rows[i]) and self._may_be_row(rows[i])), start)
         if at is not None and header is not False:
-            return self._records[at][0], self._names(at), self._records[at + 1 :]
-        records = self._records[start if at is None else at :]
-        self.width = max(filled(cells) for _, cells in records if len(cells) == self._length)
-        return records[0][0], self._names_in_comment(records[0][0]) if header is None else None, records
+            return at, self._names(at), at + 1
+        start = start if at is None else at
+        self.width = max(filled(cells) for cells in rows[start:] if len(cells) == self._length)
+        return start, self._names_in_comment(self._records[start][0]) if header is None else None, start
 
-    def refuse_second_header(self, records: list[Record], has_names: bool) -> None:
-        """A line of words high among the data could be units, or the true header below a preamble of numbers."""
-        for i, (line, cells) in enumerate(records[: (len(records) + 1) // 2] if self._numeric else ()):
+    def refuse_other_header(self, names: list[str] | None, start: int) -> None:
+        """A line of words high among the data could be units, or the true header below a preamble."""
+        data, least = self._records[start:], self._naming(names) if names else (len(self._numeric), 0)
+        for i, (line, cells) in enumerate(data[: len(data) // 2 + 1] if self._numeric else ()):
             j = self._numeric[0]
-            named = self._fits(cells) and kind(cells[j]) == TEXT and self._named(cells) == len(self._numeric)
-            if named and not count_numbers(cells) and line > 1 and sum(cells[j] in row for _, row in records) == 1:
-                cures = [f"if the line holds units or a remark, pass {skip_advice(records, i, self.width)}"]
-                cures.insert(has_names, f"if it holds the names, pass --skip-lines {span(1, line - 1)}")
+            wordy = line > 1 and self._fits(cells) and kind(cells[j]) == TEXT and not self._may_be_row(cells)
+            if wordy and self._naming(cells) >= least and sum(cells[j] in row for _, row in data) == 1:
+                cures = [f"if the line holds units or a remark, pass {skip_advice(data, i, self.width)}"]
+                cures.insert(bool(names), f"if it holds the names, pass --skip-lines {span(1, line - 1)}")
                 raise ValueError(f"line {line}, column {j + 1}: {show(cells[j])} is not a number: {'; '.join(cures)}")
+
+    def refuse_doubtful_row(self, start: int) -> None:
+        line, cells = self._records[start]
+        for j in (j for j, cell in zip(self._numeric, self._given(cells)) if kind(cell) == TEXT):
+            raise ValueError(
+                f"line {line}, column {j + 1}: {show(cells[j])} is not a number. Correct it; or pass --skip-lines {line} "
+                "if the line is a title, or --header if it holds the column names (such as years)"
+            )
+        if self._judge(start) != DATA:
+            raise ValueError(f"line {line} could be names, such as years, or data: pass --header or --no-header")
 
     def _fits(self, cells: list[str]) -> bool:
         return len(cells) >= self.width and filled(cells) <= self._length
 
-    def _share_of_numbers(self, cells: list[str]) -> float:
-        return count_numbers(cells[j] for j in self._numeric if j < len(cells)) / (len(self._numeric) or 1)
+    def _given(self, cells: list[str]) -> list[str]:
+        """A line's cells in the columns of numbers."""
+        return [cells[j] for j in self._numeric if j < len(cells)]
 
     def _may_be_row(self, cells: list[str]) -> bool:
         """Whether a line could be a damaged row: cut short, cut wrongly, or with bad cells."""
-        given = [cells[j] for j in self._numeric if j < len(cells)]
-        kinds = [BROKEN if re.fullmatch(_MISTYPED, cell) else kind(cell) for cell in given]
-        if kinds and TEXT not in kinds:
+        given = self._given(cells)
+        if given and TEXT not in (BROKEN if re.fullmatch(_MISTYPED, cell) else kind(cell) for cell in given):
             return filled(cells) > 1 or any(map(str.strip, given))
-        if filled(cells) == self.width and len(given) == 1 < self.width:  # its labels may come again below
-            labels = {*cells} - {*given}
-            return any(labels <= {*row} and count_numbers(row) for row in self._rows)
+        if filled(cells) == self.width > len(given) == 1:  # its labels may come again below
+            return any({*cells} - {*given} <= {*row} and count_numbers(row) for row in self._rows)
         return mainly_digits(" ".join(cells)) or (filled(cells) == self.width and count_numbers(given) > 0)
 
-    def _named(self, cells: list[str]) -> int:
-        """How many columns of numbers a line gives names of their own."""
-        shift = len(cells) - self.width if cells[-1].strip() and not self._fits(cells) else 0
-        return len({cells[j + shift].strip() for j in self._numeric if 0 <= j + shift < len(cells)} - {""})
+    def _naming(self, cells: list[str]) -> tuple[int, int]:
+        """How many columns of numbers a line gives names of their own, and how many columns in all."""
+        if not self._fits(cells) and cells[-1].strip():  # names that are too few or too many line up on the right
+            cells = ([""] * self.width + cells)[-self.width :]
+        return len({*map(str.strip, self._given(cells))} - {""}), sum(map(bool, map(str.strip, cells)))
 
-    def _is_prose(self, line: int, cells: list[str]) -> bool:
-        """Whether a line's delimiters look like a sentence's. Spaces do, unless row names could explain the surplus."""
-        if self._dialect.delimiter == " ":
-            return 0 in self._numeric or len(cells) > self.width
-        return ", " in self._lines[line - 1] and ", " not in self._lines[self._records[self.run[-1]][0] - 1]
-
-    def _best_header(self, start: int) -> int | None:
-        """A line of the wrong width counts only if it touches the data: then the rows may be at fault."""
+    def _best(self, start: int) -> int | None:
+        """Among equals, the first after a blank line. One of the wrong width counts if it touches the rows."""
         ranks, misfits, gaps = [], 0, 0
-        for i in reversed(range(start)):
-            line, cells = self._records[i]
+        for i, (line, cells) in reversed(list(enumerate(self._records[:start]))):
             gaps += any(below > line + 1 for below, _ in self._records[i + 1 : i + 2])
-            prose = self._is_prose(line, cells)
-            fits = self._fits(cells) or len(cells) == self.width + (1 if cells[0].endswith(":") else -1)
-            touches = i == start - 1 and not gaps and (fits or not prose)
+            prose = ", " in self._text[line - 1] and ", " not in self._text[self._records[self._last][0] - 1]
+            title = prose or (self._dialect.delimiter == " " and (0 in self._numeric or len(cells) > self.width))
+            fits = self._fits(cells) or (len(cells) == self.width + (1 if cells[0][-1:] == ":" else -1) and not prose)
+            touches = not (gaps or misfits or ranks)
+            single = self.width == 1 or (fits and touches and len(cells) == 1)
             if self._may_be_row(cells):
                 continue
-            if (fits or touches) and (filled(cells) > 1 or self.width == 1 or (fits and len(cells) == 1 and touches)):
-                ranks.append((fits, self._named(cells), -gaps, not prose, -i))
+            if (fits or (touches and not title)) if filled(cells) > 1 else single:
+                ranks.append((fits, self._naming(cells), -gaps, not prose, -i))
             elif (misfits := misfits + 1) > 2:
                 break
         return -max(ranks)[-1] if ranks else None
 
-    def _first_row(self, top: int, start: int) -> int:
-        while start > top and self._may_be_row(self._rows[start - 1]):
-            start -= 1
-        return next(
-            (i for i in range(top, start) if self._fits(self._rows[i]) and self._may_be_row(self._rows[i])), start
-        )
+    def _judge(self, at: int) -> int:
+        """Names that are numbers (years, wavelengths, 0 1 2) follow a name, and a pattern that the rows below lack."""
+        cells, below = self._rows[at], [cells for cells in self._rows[at + 1 : at + 41] if len(cells) >= self.width]
+        indexed = _are_row_names([row[0] for row in below])
+        cells = [""] * (len(cells) == self.width - 1 and indexed) + cells
+        places = [j for j, cell in enumerate(cells[: self.width]) if plain_number(cell) is not None]
+        if not (places and below and self._fits(cells)):
+            return DATA
+        first, *body = ([nan if (x := plain_number(row[j])) is None else x for j in places] for row in [cells, *below])
+        corner, named = cells[0].strip().lower(), NAMES if places[0] else DOUBTFUL
+        cornered = corner in _CORNERS or (not corner and (indexed or 0 not in self._numeric))
 
-    def _is_numbered_header(self, at: int, header: bool | None) -> bool:
-        line, first = self._records[at]
-        body = [cells for cells in self._rows[at + 1 : at + 41] if len(cells) >= self.width]
-        indexed = _are_row_names([cells[0] for cells in body])
-        first = [""] * (len(first) == self.width - 1 and indexed) + first
-        places = [j for j, cell in enumerate(first[: self.width]) if plain_number(cell) is not None]
-        words = [j for j in self._numeric if j < len(first) and kind(first[j]) == TEXT]
-        cornered = first[0].strip().lower() in _CORNERS or (indexed and not first[0].strip())
-        numbers = [[x if (x := plain_number(row[j])) is not None else nan for j in places] for row in [first, *body]]
-        verdict = judge(numbers[0], numbers[1:], cornered, bool(words)) if places and self._fits(first) else DATA
-        if verdict == NAMES and places[0] > 0 or header:
-            return verdict != DATA
-        if words:
-            raise ValueError(
-                f"line {line}, column {words[0] + 1}: {show(first[words[0]])} is not a number. Correct it; or pass "
-                f"--header if the line holds the column names (such as years), or --skip-lines {line} if it is a title"
-            )
-        if verdict != DATA:
-            raise ValueError(
-                f"line {line} could be column names that are numbers (years, say), or data: pass --header or --no-header"
-            )
-        return False
+        def stands_out(pattern: Callable[[list[float]], bool]) -> bool:
+            return pattern(first) and 2 * sum(map(pattern, body)) < len(body)
+
+        if stands_out(_years) or stands_out(lambda row: _years(row) and _even(row)):
+            return named if first[1:] or cornered else DOUBTFUL
+        if not _ordered(first):
+            return DATA
+        columns = [[x for x in column if x == x] or [0] for column in zip(*body)]
+        above = min(first) > 2 * max(max(map(abs, column)) for column in columns)
+        outside = 2 * sum(not min(column) <= x <= max(column) for x, column in zip(first, columns)) > len(first)
+        even, worded = stands_out(_even), TEXT in map(kind, self._given(cells))
+        if cornered or (above and (even or worded)) or (len(first) > 7 and outside and stands_out(_ordered)):
+            return named
+        several = len(first) > 2 and len(body) > 4
+        whole = _whole(first) and not any(map(_whole, body)) and (several or first == list(range(len(first))))
+        return DOUBTFUL if whole or (several and (above or (outside and even))) else DATA
 
     def _names(self, at: int) -> list[str]:
         line, names, body = self._records[at][0], [name.strip() for name in self._rows[at]], self._rows[at + 1 :]
@@ -145,24 +150,22 @@ class Top:
             raise ValueError(f"there are no rows of data below the column names on line {line}")
         if len(names) == self.width + 1 and names[0].endswith(":"):  # NIST's "Data:"
             del names[0]
-        if len(names) < self.width and not any(len(cells) == len(names) for cells in body[:3] if len(cells) > 1):
-            firsts, spaces = [cells[0] for cells in body], self._dialect.delimiter == " "
-            quoted = (
-                self._lines[self._records[at + 1][0] - 1].lstrip().startswith('"') or self._dialect.delimiter != ","
-            )
-            if (spaces or _are_row_names(firsts)) if 0 not in self._numeric else quoted and _are_row_names(firsts):
+        if len(names) < self.width and not any(len(cells) == len(names) and count_numbers(cells) for cells in body):
+            by_commas = self._dialect.delimiter == "," and not self._text[self._records[at + 1][0] - 1].startswith('"')
+            unique = _are_row_names([cells[0] for cells in body])
+            if (unique and not by_commas) if 0 in self._numeric else (unique or self._dialect.delimiter == " "):
                 names.insert(0, "")
             elif len(names) == self.width - 1:
                 raise ValueError(
-                    f"line {line} has a name fewer than the {self.width} cells of the rows below: add it, quote numbers "
-                    f"that hold a thousands separator or a decimal comma, or pass --skip-lines {line} if it is a title"
+                    f"line {line} has a name fewer than the {self.width} cells of the rows below: add it, quote "
+                    f"numbers that hold a thousands or decimal comma, or pass --skip-lines {line} if it is a title"
                 )
         self.width = max(filled(names), min(len(names), max(map(filled, body))))
         return names
 
     def _names_in_comment(self, line: int) -> list[str] | None:
         """numpy.savetxt writes its header as a comment."""
-        comment = next((text.strip() for text in reversed(self._lines[: line - 1]) if text.strip()), "")
+        comment = next((text.strip() for text in reversed(self._text[: line - 1]) if text.strip()), "")
         text = comment.lstrip("# ") if comment.startswith("#") else ""
         for cells in (text.split(",") if self._dialect.delimiter == " " else [], self._dialect.split(text)):
             if filled(cells) == self.width and TEXT in map(kind, cells) and not count_numbers(cells):
@@ -172,3 +175,21 @@ class Top:
 
 def _are_row_names(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) and (all(map(str.isdigit, map(str.strip, cells))) or not mostly_numbers(cells))
+
+
+def _ordered(row: list[float]) -> bool:
+    return len(row) > 1 and (all(map(lt, row, row[1:])) or all(map(lt, row[1:], row)))
+
+
+def _even(row: list[float]) -> bool:
+    """In equal steps, but for the rounding of an instrument's wavelengths."""
+    steps = list(map(sub, row[1:], row))
+    return len(row) > 2 and _ordered(row) and max(steps) - min(steps) <= 0.02 * abs(steps[0])
+
+
+def _whole(row: list[float]) -> bool:
+    return all(x % 1 == 0 for x in row)
+
+
+def _years(row: list[float]) -> bool:
+    return _whole(row) and len(set(row)) == len(row) and 1700 <= min(row) <= max(row) <= 2100

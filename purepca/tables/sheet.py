@@ -1,162 +1,110 @@
-"""A file as cells, before any is taken as a number: its dialect, its columns and a sample of each."""
+"""A file as cells, before any is taken as a number: its columns with a sample of each, and their shape."""
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice, takewhile
 from math import isclose
 
-from .cells import MISSING, NUMBER, count_numbers, fold, kind, listing, plain_number
-from .columns import EMPTY, FEATURE, LABEL, Column, make_columns
-from .conversion import Cells
-from .dialect import Chunk, Dialect, Record, filled, span
+from .cells import MISSING, NUMBER, TEXT, count_numbers, fold, kind, listing, mainly_digits, plain_number
+from .columns import EMPTY, FEATURE, LABEL, Column, make_columns, role_of
+from .dialect import Chunk, Dialect, span, to_columns
 from .header import Top
 from .source import Source
 
-LONGEST_PREAMBLE = 3000  # lines
-
 
 class Sheet:
-    """`sample` has the first cells of each of the `columns`, and `lines` says where they stand in the file."""
+    """`cells` has the sample's columns as written, and `lines` says where its rows stand in the file."""
 
-    def __init__(
-        self,
-        source: Source,
-        delimiter: str | None,
-        skip_lines: Container[int],
-        header: bool | None,
-        match: Sequence[str] | None = None,
-        na: Container[str] = (),
-        transpose: bool = False,
-        square: bool = False,
-    ) -> None:
-        self.source, self.transposed = source, False
-        while True:
-            self.dialect = Dialect(source.sample, delimiter, skip_lines)
-            records = list(self.dialect.records(source.sample))
-            if not source.sample_is_all and len(records) > 2:
-                records.pop()  # it may stop inside a quoted cell
-            self.triangular = _pad_triangle(records)
-            written = dict(records)
-            if na:
-                records = [(line, ["NA" if _is_word(c, na) else c for c in cells]) for line, cells in records]
-            top = Top(records, source.sample, self.dialect)
-            if source.sample_is_all or top.is_settled() or len(source.sample) > LONGEST_PREAMBLE:
-                break
-            source.take_sample(4 * len(source.sample))
+    def __init__(self, source: Source, dialect: Dialect, na: Container[str]) -> None:
+        self.source, self.dialect, self._na = source, dialect, na
+        self.is_held, self.transposed = source.sample_is_all, False
+        self._records = list(dialect.records(source.sample))
+        if not self._records:
+            raise ValueError("there are no rows: the file is empty, or holds only comments")
+        if not self.is_held and len(self._records) > 2:
+            self._records.pop()  # it may stop inside a quoted cell
 
-        attributes = self.dialect.attributes
-        if (
-            square
-            and header is None
-            and len(records) == top.width
-            and all(map(count_numbers, zip(*written.values())))
-            and all(kind(c) in (NUMBER, MISSING) for c in records[0][1])
-            and records[0][1][0].strip()
-        ):
+    def pad_triangle(self) -> bool:
+        """Fill out the rows, if each has a cell more than the one before and the first has a single number."""
+        rows = [cells for _, cells in reversed(self._records)]
+        size = len(rows[0])
+        steps = len(
+            list(takewhile(lambda i: len(rows[i]) == size - i and count_numbers(rows[i][-1:]), range(len(rows))))
+        )
+        found = steps >= max(2, size - 1) and not any(mainly_digits(" ".join(cells)) for cells in rows[steps:][:1])
+        for i in range(steps * found):
+            rows[i] += [""] * i
+        return found
+
+    def find_columns(self, header: bool | None, match: Sequence[str] | None, transpose: bool, square: bool) -> None:
+        records, attributes, first = self._records, self.dialect.attributes, self._records[0][1]
+        if attributes or (square and len(first) == len(records) and TEXT not in map(kind, first) and first[0].strip()):
             header = False
-        first_line, headings, records = top.split(False if attributes else header, match)
+        top = Top([(line, self._masked(cells)) for line, cells in records], self.source.sample, self.dialect)
+        at, names, start = top.split(header, None if transpose else match)
         if attributes:
-            headings, top.width = [name for name, _ in attributes], len(attributes)
-        if not transpose:
-            top.refuse_second_header(records, headings is not None)
-        self.has_header, self.width = headings is not None, top.width
-        self.lines, masked = self.dialect.to_columns(records, top.width)
-        self.sample: Cells = masked
-        if na:
-            self.sample = self.dialect.to_columns([(line, written[line]) for line in self.lines], top.width)[1]
-        self.columns = make_columns(headings, masked)
+            names, top.width = [name.strip("'\"") for name, _ in attributes], len(attributes)
+        elif not transpose:
+            top.refuse_other_header(names, start)
+        if names is None and header is None:
+            top.refuse_doubtful_row(start)
+        self.lines, self.cells = to_columns(records[start:], top.width)
+        self.columns, self.has_header = make_columns(names, list(map(self._masked, self.cells))), names is not None
         for column, (_, numeric) in zip(self.columns, attributes):
             column.role = column.role if numeric or column.role != FEATURE else LABEL
-        last = self.dialect.declared_lines if attributes else max((n for n in written if n < first_line), default=0)
-        lines = span(1 if attributes else min(written), last)
-        self.notes = [f"Skipped line{'s' * ('-' in lines)} {lines}, above the table."] * bool(last)
-        self._na = na
+        skipped = [1, self.dialect.declared_lines] if attributes else [line for line, _ in records[:at]]
+        self.notes = [f"Skipped above the table: line {span(skipped[0], skipped[-1])}."] if skipped else []
 
-    def chunks(self, cells: int) -> Iterator[Chunk]:
-        """The data's lines, in runs of about so many cells."""
-        first = self.lines[0]
-        return self.dialect.chunks(islice(self.source.lines(), first - 1, None), first, max(cells // self.width, 16))
-
-    def look_into_empty_columns(self) -> None:
-        """A named column may start with a long gap."""
-        empty = [column for column in self.columns if column.role == EMPTY and column.heading]
-        for chunk in self.chunks(10_000) if empty and self.source.repeatable and not self.source.sample_is_all else ():
-            cells = self.dialect.cut(chunk, self.width)[1]
+        empty = [column for column in self.columns if column.role == EMPTY and column.heading]  # so far, at least
+        for chunk in self.chunks(10_000) if empty and self.source.repeatable and not self.is_held else ():
+            cells = self.dialect.cut(chunk, top.width)[1]
             for column in empty if cells else ():
-                column.observe(cell for cell in cells[column.index] if not _is_word(cell, self._na))
+                column.role = role_of(self._masked(cells[column.index]))
             if not (empty := [column for column in empty if column.role == EMPTY]):
                 break
 
-    def turn(self, exclude: Iterable[str | int], label: Iterable[str | int]) -> set[str]:
-        """Make each row a column, named by its first label. Return the options' names that meant the file's columns."""
-        left_out, naming = ({fold(str(name)) for name in names} for names in (exclude, label))
-        labels = [c for c in self.columns if fold(c.name) in naming]
-        labels += [c for c in self.columns if c.role not in (FEATURE, EMPTY) and fold(c.name) not in left_out]
-        kept = [c for c in self.columns if c.role == FEATURE and fold(c.name) not in left_out | naming]
-        if not kept:
-            raise ValueError(
-                "there is no column of numbers to transpose. If the cells are cut wrongly, pass --delimiter"
-            )
-        self.notes += [
-            f"Not transposed: {listing(c.name for c in others)}."
-            for others in [[c for c in self.columns if c.heading and c not in {*kept, *labels[:1]}]]
-            if others
-        ]
-        spent = (left_out | naming) & {fold(c.name) for c in self.columns}
-        names = [cell.strip() for cell in self.sample[labels[0].index]] if labels else None
-        lines, self.lines = self.lines, [c.index + 1 for c in kept]
-        self.sample = list(zip(*(self.sample[c.index] for c in kept)))
-        masked = (
-            [["NA" if _is_word(c, self._na) else c for c in cells] for cells in self.sample]
-            if self._na
-            else self.sample
-        )
-        self.columns = [Column(j, names[j] if names else None, cells) for j, cells in enumerate(masked)]
-        for column, line in zip(self.columns, lines):
-            column.line = line
-        if self.has_header:
-            self.sample.append(tuple(c.name for c in kept))
-            self.columns.append(Column(len(self.columns), "sample", self.sample[-1], before_names=True))
-        self.transposed = True
-        return spent
-
-    def starts_as_matrix(self) -> bool:
-        """Whether the sample could be a covariance matrix: a triangle, or symmetric with 1s or its names on the diagonal."""
+    def is_matrix(self) -> bool:
+        """Whether it is symmetric, with a unit diagonal, the same names on both sides, or one triangle empty."""
         numeric = [column for column in self.columns if column.role == FEATURE]
-        size = len(self.lines)
-        if not (size == len(numeric) > 1 if self.source.sample_is_all else size <= len(numeric)):
+        square, labels = numeric[: len(self.lines)], {*self.columns} - {*numeric}
+        pairs = ((a.cells[j], b.cells[i]) for i, a in enumerate(square) for j, b in enumerate(square[:i]))
+        if not 1 < len(square) == len(self.lines) or not all(MISSING in map(kind, x) or _agree(*x) for x in pairs):
             return False
-        square = [self.sample[column.index] for column in numeric[:size]]
-        pairs = ((square[i][j], square[j][i]) for i in range(size) for j in range(i))
-        if not all(MISSING in map(kind, pair) or _agree(*pair) for pair in pairs):
-            return False
-        names = [fold(column.name) for column in numeric[:size]]
-        empty_above = size > 2 and not any(count_numbers(cells[:j]) for j, cells in enumerate(square))
-        return (
-            empty_above
-            or all(_agree(cells[j], "1") for j, cells in enumerate(square))
-            or any(names == list(map(fold, cells)) for cells in self.sample if cells not in square)
+        self.source.take_sample(self.lines[0] + 2 * len(numeric))
+        return sum(line >= self.lines[0] for line, _ in self.dialect.records(self.source.sample)) == len(numeric) and (
+            all(_agree(column.cells[i], "1") for i, column in enumerate(square))
+            or any(all(fold(a.name) == fold(b) for a, b in zip(square, label.cells)) for label in labels)
+            or (len(square) > 2 and not any(count_numbers(column.cells[:i]) for i, column in enumerate(square)))
         )
+
+    def transpose(self, exclude: set[str], label: set[str]) -> None:
+        """Make each row a column, named by its first label. `exclude` and `label` may hold the file's own names."""
+        wanted = [column for column in self.columns if fold(column.name) not in exclude and column.role != EMPTY]
+        kept = [column for column in wanted if column.role == FEATURE and fold(column.name) not in label]
+        labels = sorted({*wanted} - {*kept}, key=lambda column: (fold(column.name) not in label, column.index))
+        if not kept:
+            raise ValueError("there is no column of numbers to transpose: check the delimiter (--delimiter)")
+        self.notes += [f"Not transposed: {listing(column.name for column in labels[1:])}."] * (len(labels) > 1)
+        names = [cell.strip() for cell in self.cells[labels[0].index]] if labels else [None] * len(self.lines)
+        self.cells = list(zip(*(self.cells[column.index] for column in kept)))
+        self.columns = [Column(j, names[j], self._masked(x), line=self.lines[j]) for j, x in enumerate(self.cells)]
+        if self.has_header:
+            self.cells = [*self.cells, [column.name for column in kept]]
+            self.columns.append(Column(len(names), "sample", self.cells[-1], before_names=True))
+        self.lines, self.transposed = [column.index + 1 for column in kept], True
+
+    def chunks(self, cells: int) -> Iterator[Chunk]:
+        """The data's lines, in runs of about so many cells."""
+        first, size = self.lines[0], max(cells // len(self.columns), 16)
+        return self.dialect.chunks(islice(self.source.lines(), first - 1, None), first, size)
+
+    def _masked(self, cells: Sequence[str]) -> list[str]:
+        """With the user's words for a missing value spelled as the usual one."""
+        na = self._na
+        return ["NA" if x.strip().lower() in na and kind(x) != NUMBER else x for x in cells] if na else list(cells)
 
 
 def _agree(a: str, b: str) -> bool:
     x, y = plain_number(a), plain_number(b)
     return x is not None and y is not None and isclose(x, y, rel_tol=1e-6)
-
-
-def _is_word(cell: str, na: Container[str]) -> bool:
-    return cell.strip().lower() in na and kind(cell) != NUMBER
-
-
-def _pad_triangle(records: list[Record]) -> bool:
-    """Fill out the last rows, if each has a cell more than the one before and the first has a single number."""
-    rows = [cells for _, cells in reversed(records)]
-    steps = list(
-        takewhile(lambda i: filled(rows[i]) == filled(rows[0]) - i and count_numbers(rows[i][-2:]), range(len(rows)))
-    )
-    if len(steps) < 2 or filled(rows[steps[-1]]) > 2 or len(steps) < filled(rows[0]) - 1:
-        return False
-    for i in steps:
-        rows[i] += [""] * (len(rows[0]) - len(rows[i]))
-    return True

@@ -1,28 +1,30 @@
-"""`read_table`: a text table as a stream of rows of floats."""
+"""`read_table`: a text table as a stream of rows of floats. `read_matrix`: a square one, as written."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from math import inf
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
-from .cells import Notation, find_decimal_mark, fold, listing, show
-from .columns import EMPTY, FEATURE, WORDS, Column, doubts, name_apart
-from .conversion import Batch, Cells, Converter
-from .dialect import NAMES, Chunk, Dialect
-from .selection import Selection
+from .cells import fold, listing, show
+from .columns import EMPTY, FEATURE, doubts, name_apart
+from .conversion import Batch, Converter
+from .dialect import NAMES, Cells, Dialect
+from .notation import Notation
+from .selection import Selection, several
 from .sheet import Sheet
-from .source import File, Source
-from .watch import Digest, Watch, digest
+from .source import Source
+from .totals import Totals
 
 T = TypeVar("T")
 BATCH_CELLS = 10_000
 
 
 def read_table(
-    file: File,
+    file: str | os.PathLike[str] | IO[Any],
     *,
     columns: Iterable[str | int] | None = None,
     exclude: Iterable[str | int] = (),
@@ -39,6 +41,7 @@ def read_table(
     header: bool | None = None,
     skip_lines: Container[int] = (),
     encoding: str | None = None,
+    _square: bool = False,
 ) -> TextTable:
     """Open a table of text, given as a path or an open file. The result goes straight into `PCA.fit`.
 
@@ -56,53 +59,44 @@ def read_table(
     """
     if missing not in ("error", "keep"):
         raise ValueError(f"missing must be 'error' or 'keep' (PCA then drops or imputes), not {missing!r}")
-    source, marks = Source(file, encoding), [str(mark).strip().lower() for mark in _several(na)]
-    if transpose:
+    source, marks = Source(file, encoding), [str(mark).strip().lower() for mark in several(na)]
+    notation = Notation(decimal, thousands, marks)
+    if transpose or _square:
         source.take_sample(inf)
-    read = partial(Sheet, source, delimiter, skip_lines, header, None if transpose else match, marks, transpose)
-    sheet = read()
-    if match is None and not as_rows and sheet.starts_as_matrix():
-        source.take_sample(2 * sheet.width + sheet.lines[0])
-        if read().starts_as_matrix():
-            raise ValueError(
-                "this looks like a covariance or correlation matrix, not rows of data: pass --covariance to fit (read_matrix "
-                "and fit_covariance), or --as-rows if they are rows"
-            )
+    sheet = Sheet(source, Dialect(source.sample, delimiter, skip_lines), marks)
+    guarded = match is None and not (as_rows or _square)
+    triangular = (guarded or _square) and sheet.pad_triangle()
+    if not (guarded and triangular):
+        sheet.find_columns(header, match, transpose, _square)
+    if guarded and (triangular or sheet.is_matrix()):
+        raise ValueError(
+            "this looks like a covariance or correlation matrix, not rows of data: pass --covariance to fit "
+            "(read_matrix and fit_covariance), or --as-rows if they are rows"
+        )
     if transpose:
-        spent = sheet.turn(exclude := _several(exclude), label := _several(label))
-        exclude, label = ([name for name in names if fold(str(name)) not in spent] for names in (exclude, label))
+        own, options = {fold(column.name) for column in sheet.columns}, (several(exclude), several(label))
+        sheet.transpose(*({fold(str(name)) for name in names} for names in options))
+        exclude, label = ([name for name in names if fold(str(name)) not in own] for names in options)
     sheet.notes += name_apart(sheet.columns)
-    sheet.look_into_empty_columns()
     chosen = Selection(sheet.columns, columns, exclude, label, weights, match)
-    return TextTable(sheet, chosen, decimal, thousands, marks, missing == "keep")
-
-
-def _several(items: Any) -> list[Any]:
-    return [items] if isinstance(items, (str, int, float)) else list(items)
+    if not chosen.features:
+        raise ValueError(
+            f"there is no column of numbers to analyse among {listing(c.name for c in sheet.columns)} (line "
+            f"{sheet.lines[0]} starts with {show(sheet.cells[0][0])}). Choose some with --columns or, if the cells "
+            "are cut wrongly, pass --delimiter"
+        )
+    if not notation.decimal:
+        notation.infer([column.cells for column in chosen.features + chosen.weights], sheet.dialect.delimiter)
+    return TextTable(sheet, Converter(chosen, notation, missing == "keep", inf if transpose else sheet.lines[-1]))
 
 
 class TextTable:
     """What `read_table` returns. Iterating reads the file, a batch at a time, and gives a tuple of floats a row."""
 
-    def __init__(
-        self, sheet: Sheet, chosen: Selection, decimal: str | None, thousands: str | None, na: list[str], keep: bool
-    ) -> None:
-        if not chosen.features:
-            raise ValueError(
-                f"there is no column of numbers to analyse among {listing(c.name for c in sheet.columns)} (line "
-                f"{sheet.lines[0]} starts with {show(sheet.sample[0][0])}). Choose some with --columns or, if the "
-                "cells are cut wrongly, pass --delimiter"
-            )
-        if decimal is None and thousands in (",", "."):
-            decimal = "." if thousands == "," else ","
-        if decimal is None:
-            sample = {column.name: sheet.sample[column.index] for column in chosen.features + chosen.weights}
-            decimal = find_decimal_mark(sample, sheet.lines, sheet.dialect.delimiter)
-        self._sheet, self.converter = sheet, Converter(chosen, Notation(decimal, thousands, na), keep)
-        self._watched = [column for column in sheet.columns if chosen.automatic and column.role in (WORDS, EMPTY)]
-        self._late_notes: dict[str, None] = {}
-        self.columns = [column.name for column in chosen.features]
-        self.label_columns = [column.name for column in chosen.labels]
+    def __init__(self, sheet: Sheet, converter: Converter) -> None:
+        self._sheet, self._converter, self._totals_notes = sheet, converter, list[str]()
+        self.columns = [column.name for column in converter.chosen.features]
+        self.label_columns = [column.name for column in converter.chosen.labels]
         self.has_header, self.transposed = sheet.has_header, sheet.transposed
 
     def __iter__(self) -> Iterator[tuple[float, ...]]:
@@ -118,19 +112,13 @@ class TextTable:
 
     def scan(self, job: Callable[[Batch], T], mapper: Any = map, cells: int = BATCH_CELLS) -> Iterator[T]:
         """One pass that gives `job(batch)` for each batch in turn. `mapper` may share that work among processes."""
-        sheet = self._sheet
-        watch = Watch(self._watched, sheet.lines[-1])
-        if sheet.source.sample_is_all and (sheet.transposed or not sheet.triangular):
-            batch = self.converter.convert(sheet.lines, sheet.sample)
-            results = [(digest(batch, sheet.sample, []), job(batch), sheet.dialect.notes)]
-        else:
-            work = partial(_work, job, sheet.dialect, sheet.width, self.converter, self._watched)
-            results = filter(None, mapper(work, sheet.chunks(cells)))  # type: ignore[assignment]
-        for part, result, notes in results:
-            watch.add(part)
-            sheet.dialect.notes = {**notes, **sheet.dialect.notes}
+        sheet, totals = self._sheet, None
+        work = partial(_work, job, self._converter, sheet.dialect, len(sheet.columns))
+        results = [work((sheet.lines, sheet.cells), cut=False)] if sheet.is_held else mapper(work, sheet.chunks(cells))
+        for result, part, notes in filter(None, results):
+            totals, sheet.dialect.notes = part.after(totals), {**notes, **sheet.dialect.notes}
             yield result
-        self._late_notes.update(dict.fromkeys(watch.check_totals(sheet.transposed)))
+        self._totals_notes = totals.check(sheet.transposed) if totals else []
 
     def labels(self) -> dict[str, list[str]]:
         """Each label column's cells. This reads the file."""
@@ -139,7 +127,7 @@ class TextTable:
 
     def weights(self) -> list[float] | None:
         """The column that `weights` named, for `sample_weight`. This reads the file."""
-        return [w for batch in self.blocks() for w in batch.weights or ()] if self.converter.chosen.weights else None
+        return [w for batch in self.blocks() for w in batch.weights or ()] if self._converter.chosen.weights else None
 
     @property
     def unused(self) -> dict[str, str]:
@@ -150,23 +138,49 @@ class TextTable:
     def notes(self) -> list[str]:
         """What the reader should be told, from the lines read so far."""
         sheet = self._sheet
-        unsure = doubts(sheet.columns, sheet.sample) if self.converter.chosen.automatic and not self.transposed else ()
-        return [*sheet.notes, *unsure, *self._late_notes, *sheet.dialect.notes.values()]
+        unsure = doubts(sheet.columns) if self._converter.chosen.automatic and not self.transposed else ()
+        return [*sheet.notes, *unsure, *self._totals_notes, *sheet.dialect.notes.values()]
 
     @property
     def layout(self) -> str:
         """How the file was read, in words."""
         delimiter = self._sheet.dialect.delimiter
         parts = ["separated by " + NAMES.get(delimiter, repr(delimiter))]
-        parts += ["decimal commas"] * (self.converter.notation.decimal == ",") + ["no header"] * (not self.has_header)
+        parts += ["decimal commas"] * (self._converter.notation.decimal == ",") + ["no header"] * (not self.has_header)
         return ", ".join(parts + ["transposed"] * self.transposed)
 
 
-def _work(
-    job: Callable[[Batch], T], dialect: Dialect, width: int, converter: Converter, watched: list[Column], chunk: Chunk
-) -> tuple[Digest, T, dict[str, str]] | None:
-    lines, cells = dialect.cut(chunk, width)
+def _work(job: Any, converter: Converter, dialect: Dialect, width: int, chunk: Any, cut: bool = True) -> Any:
+    lines, cells = dialect.cut(chunk, width) if cut else chunk
     if not lines:
         return None
     batch = converter.convert(lines, cells)
-    return digest(batch, cells, watched), job(batch), dialect.notes
+    return job(batch), Totals(batch), dialect.notes
+
+
+class SquareTable(list[list[Any]]):
+    """Rows of Decimals with their printed digits. `columns` has their names, and `table` how the file was read."""
+
+    def __init__(self, rows: list[list[Any]], table: TextTable) -> None:
+        super().__init__(rows)
+        self.rows, self.columns, self.table = rows, table.columns, table
+
+
+def read_matrix(file: str | os.PathLike[str] | IO[Any], **options: Any) -> SquareTable:
+    """Read a matrix for `PCA.fit_covariance`. An entry that is left out, as in print, is taken from its mirror image.
+
+    >>> from io import StringIO
+    >>> read_matrix(StringIO("1\\n0.60 1\\n"))
+    [[Decimal('1'), Decimal('0.60')], [Decimal('0.60'), Decimal('1')]]
+    """
+    from decimal import Decimal
+
+    table = read_table(file, missing="keep", _square=True, **options)
+    columns = [list(map(Decimal, texts)) for texts in next(table.blocks()).texts]
+    if len(columns[0]) != len(columns):
+        raise ValueError(f"a square matrix is needed, but this is {len(columns[0])} by {len(columns)}")
+    rows = [[b if a.is_nan() else a for a, b in zip(row, column)] for row, column in zip(zip(*columns), columns)]
+    for row, name in zip(rows, table.columns):
+        for other in compress(table.columns, map(Decimal.is_nan, row)):
+            raise ValueError(f"the entry for {name!r} and {other!r} is missing: fill it in")
+    return SquareTable(rows, table)

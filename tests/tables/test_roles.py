@@ -42,7 +42,9 @@ def test_a_measurement_is_not(name, cells):
 def test_what_cannot_be_known_gets_a_note():
     assert read(under("id", [1, 1, 2, 2, 3, 3])).notes[0].endswith("--label 'id'.")
     assert read(under("n", range(6))).notes[0].endswith("--label 'n'.")
-    assert read(under(None, [1, 1, 2, 2, 7, 7])).notes == ["Column 1 looks like a class code. If it is one, pass --label 1."]
+    assert read(under(None, [1, 1, 2, 2, 7, 7])).notes == [
+        "Column 1 looks like a class code. If it is one, pass --label 1."
+    ]
     assert not read("a,b,c\n" + "1,2,1\n2,1,1\n1,1,2\n" * 4).notes
 
 
@@ -55,7 +57,9 @@ def test_marks_of_missing_values():
         list(read("a,b\n1,2\n-200,3\n", na=[-200]))
 
 
-@pytest.mark.parametrize("rows", ["1,2\nND,ND\n3,4\nND,ND\n5,7\n", "ND,ND\n1,2\n3,4\n5,ND\n", "1,2\n3,ND\n4,ND\n5,6\n7,1\n"])
+@pytest.mark.parametrize(
+    "rows", ["1,2\nND,ND\n3,4\nND,ND\n5,7\n", "ND,ND\n1,2\n3,4\n5,ND\n", "1,2\n3,ND\n4,ND\n5,6\n7,1\n"]
+)
 def test_a_word_that_recurs_suggests_na(rows):
     with pytest.raises(ValueError, match="--na ND --missing drop$") as caught:
         list(read("a,b\n" + rows))

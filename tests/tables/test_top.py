@@ -17,7 +17,7 @@ PREAMBLES = [
     "Exported,2024-01-31,\nRows,4,\n",
     "Size,,Other\n",
     "Flowers, stems, leaves\n",
-    "Flowers; all of them | 2nd edition\nThe \"best\" ones, 4 in all\n\n",
+    'Flowers; all of them | 2nd edition\nThe "best" ones, 4 in all\n\n',
     "2024\n",
     "".join(f"Remark {i}: these flowers were measured with a tape, twice, by the same person.\n" for i in range(400)),
 ]
@@ -42,14 +42,14 @@ def test_a_preamble_gives_the_clean_file(preamble, delimiter, copies):
         preamble = preamble.replace(",", delimiter)
     table = read(preamble + ("a,b,kind\n" + BODY * copies).replace(",", delimiter))
     assert (table.columns, list(table)) == (["a", "b"], ROWS * copies)
-    assert re.fullmatch(r"Skipped lines? 1(-\d+)?, above the table.", table.notes[0])
+    assert re.fullmatch(r"Skipped above the table: line 1(-\d+)?.", table.notes[0])
 
 
 @pytest.mark.parametrize("title", ["Flowers\n", "Flowers,,\n", "Flowers of 2024, by me\n\n"])
 @pytest.mark.parametrize("delimiter", ",; ")
 def test_a_title_without_a_header(title, delimiter):
     table = read(title.replace(",,", delimiter * 2) + BODY.replace(",", delimiter))
-    assert list(table) == ROWS and table.notes == ["Skipped line 1, above the table."]
+    assert list(table) == ROWS and table.notes == ["Skipped above the table: line 1."]
 
 
 PROSE = """Reference data
@@ -84,7 +84,7 @@ def test_arff():
     declarations += "@attribute class {1,2}\n@attribute note string\n\n@DATA\n"
     table = read(declarations + "% 1,2,3,4\n5.1,3.5,1,'a, b'\n4.9,?,2,c\n%\n", missing="keep")
     assert table.columns == ["leaf size", "b"] and str(list(table)) == "[(5.1, 3.5), (4.9, nan)]"
-    assert table.labels() == {"class": ["1", "2"], "note": ["a, b", "c"]} and "lines 1-8" in table.notes[0]
+    assert table.labels() == {"class": ["1", "2"], "note": ["a, b", "c"]} and "1-8" in table.notes[0]
 
 
 @pytest.mark.parametrize("row", ["5.1,3.5", "5.1", "5.1 3.5 x", "5.1;3.5;x", "5.1,3.5,1,x", "5.1,oops,x", "4o.5,NA,x"])
@@ -104,13 +104,16 @@ def test_a_damaged_first_row_is_not_a_preamble(row, above):
         ("4,2\n", ""),
         ("a,b,kind\n", "\nSource: me\nTaken in 2024, by hand\nn = 4\n"),
         ("a,b,kind\n", "Source: me,,\nAll rights reserved,,\n"),
-        ("a,b,kind\n", "23.25,9.5,Total\nSource: me\n"),
     ],
 )
 @pytest.mark.parametrize("copies", [1, 833])  # the latter ends a batch inside the footer
 def test_advice_is_right_the_first_time(above, below, copies):
     text = above + BODY * copies + below
     assert list(read(text, skip_lines=advised_lines(text))) == ROWS * copies
+
+
+def test_advice_takes_in_the_totals_above_a_footer():
+    assert advised_lines(f"a,b,kind\n{BODY}23.25,9.5,Total\nSource: me\n") == range(6, 8)
 
 
 SPECTRA = "{0}0.51,0.53,0.56\n{1}0.48,0.5,0.54\n{2}0.55,0.58,0.6\n"

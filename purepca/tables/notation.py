@@ -1,0 +1,89 @@
+"""How a file spells its numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from .cells import MISSING, NUMBER, kind, plain_number
+
+_SPACES = " \xa0\u202f\u2009"
+_GROUPED = r"[-+]?[1-9]\d{{0,2}}(?:{0}\d\d\d?)*{0}\d{{3}}(?!\d)"
+
+
+class Notation:
+    """A decimal mark, perhaps a thousands separator, and more marks of a missing value.
+
+    >>> Notation(",", ".", ["-200"]).read(["1.234,5", "-200,0", "oops"])
+    ([1234.5, nan, inf], ['1234.5', 'nan', 'inf'])
+    """
+
+    def __init__(self, decimal: str | None, thousands: str | None, na: Sequence[str]) -> None:
+        if decimal not in (".", ",", None):
+            raise ValueError(f"--decimal must be '.' or ',', not {decimal!r}")
+        if thousands is not None and (thousands not in (",", ".", " ", "'", "_") or thousands == decimal):
+            raise ValueError(f"--thousands must be one of , . ' _ or a space, and not the decimal mark: {thousands!r}")
+        self.decimal = decimal or {",": ".", ".": ","}.get(thousands or "")
+        self._separators = {" ": _SPACES, "'": "'’"}.get(thousands or "", thousands)
+        self._na, self._sentinels = na, set(map(plain_number, na)) - {None}
+        self._holes: dict[str, str] = {}  # the spellings of a missing value met so far
+
+    def infer(self, columns: Sequence[Sequence[str]], delimiter: str) -> None:
+        """1,5 and 0.125 show the decimal mark. 1,234 and 1.234 do not, and may leave it None: then both are refused."""
+        usual, text = "," if delimiter == ";" else ".", "".join(map("".join, columns))
+        if "," not in text and (usual == "." or "." not in text) and delimiter in ",;":
+            self.decimal = usual
+            return
+        numbers = [[cell.strip() for cell in cells if kind(cell) == NUMBER] for cells in columns]
+        marked = [(max(".,", key=cell.rfind), cell) for cells in numbers for cell in cells if re.search("[.,]", cell)]
+        votes = [mark for mark, cell in marked if not re.fullmatch(_GROUPED.format(f"[{mark}]"), cell)]
+        if votes or not marked:
+            self.decimal = max(".,", key=lambda mark: (votes.count(mark), mark == usual))
+            return
+        # Three decimals in every cell are a fixed format. Thousands show as 1,234 beside 987, or by the unusual mark.
+        mark = marked[0][0]
+        alike = [cells for cells in numbers if mark != usual or mark in "".join(cells)]
+        if all(mark in cell for cells in alike for cell in cells) and mark in (usual, "."):
+            self.decimal = mark
+
+    def read(self, cells: Sequence[str]) -> tuple[list[float], Sequence[str]]:
+        """A column's values and their plain texts. A missing cell is NaN, and one that is no number is infinite."""
+        texts = list(map(self._holes.get, cells, cells)) if self._holes else cells
+        joined = "".join(texts)
+        if self.decimal and not self._is_foreign(joined):
+            texts = [text.replace(",", ".") for text in texts] if self.decimal == "," else texts
+            with suppress(ValueError):
+                values = list(map(float, texts))
+                if not self._sentinels or self._sentinels.isdisjoint(values):
+                    return values, list(map(str.strip, texts)) if " " in joined or "\t" in joined else texts
+        texts = list(map(self._plain, cells))
+        return list(map(float, texts)), texts
+
+    def _is_foreign(self, text: str) -> bool:
+        return any(mark in text for mark in "_.," if mark != self.decimal)  # float() reads 1_2 as 12
+
+    def _plain(self, cell: str) -> str:
+        text = cell.strip().replace("−", "-").replace("．", ".")
+        if self._separators and (whole := re.match(_GROUPED.format(f"[{self._separators}]"), text)):
+            text = re.sub(f"[{self._separators}]", "", whole[0]) + text[whole.end() :]
+        value = None if self._is_foreign(text) else plain_number(text)
+        if value in self._sentinels or cell.strip().lower() in self._na or (value is None and kind(cell) == MISSING):
+            return self._holes.setdefault(cell, "nan")
+        return "inf" if value is None else text.replace(",", ".")
+
+    def complaint(self, cell: str) -> str | None:
+        """What is wrong with a cell that is nearly a number in this notation, and the cure."""
+        text = cell.strip()
+        if re.fullmatch(r"(?i)[-+]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", text):
+            return "is infinite: correct it, or empty it and pass --missing drop"
+        marks = [mark for mark in ".," if mark != self.decimal and mark in text and plain_number(text) is not None]
+        cures = [f'if "{mark}" is the decimal mark in the whole file, pass --decimal "{mark}"' for mark in marks]
+        if grouped := re.match(_GROUPED.format(f"([,.'’{_SPACES}])"), text):
+            mark = " " if grouped[2] in _SPACES else grouped[2].replace("’", "'")
+            cures.insert(not self.decimal, f'if "{mark}" separates thousands, pass --thousands "{mark}"')
+        if cures:
+            fault = f'is not a number with the decimal mark "{self.decimal}"' if self.decimal else "reads two ways"
+            return f"{fault}: {'; '.join(cures)}"
+        plain = "is not a plain number: remove units and signs such as $, % or <, or leave it out with --exclude"
+        return plain if kind(text) == NUMBER else None
