@@ -62,7 +62,7 @@ def loadings_of(model: PCA, prefix: str, loadings: Matrix) -> Spec:
     }
     notes = [f"The first {count} of {rank} components"] * (count < rank)
     notes += [f"The {len(shown)} of {len(names):,} columns that load most"] * (len(shown) < len(names))
-    notes += ["There is room to name only some: zoom in, or point at a line"] * (not is_written)
+    notes += ["Point at a cell for its name and numbers, or zoom in"] * (not is_written)
     return figure([heat], layout, "<br>".join(notes), width=6 * max(map(len, labels)) + 40 * count)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Optional
 
 from ..explain.iteration import solver_stage
+from ..explain.parts import Grid
 from ..explain.runs import MOST_WATCHED, Run
 from ..explain.stages import stages
 from ..explain.study import Study
@@ -77,8 +78,9 @@ def solver_page(trace: Any, names: Optional[Sequence[str]] = None, title: str = 
     numbers = [str(i + 1) for i in range(size)]
     if names is not None and len(names) != size:
         raise ValueError(f"names has {len(names)} labels, but the matrix has {size} rows; give one for each row")
-    run = Run(trace, ["axis " + n for n in numbers] if names is None else list(map(str, names)), numbers, "A", "λ")
+    run = Run(trace, [""] * size if names is None else list(map(str, names)), numbers, "A", "λ")
     stage = solver_stage(run)
-    blocks = [heading(stage.title), *map(part_html, stage.parts), _animation(run)]
+    cells = [["", *numbers]] + [[n, *(f"{x:.6g}" for x in row)] for n, row in zip(numbers, run.matrix)]
+    blocks = [part_html([Grid("", cells)]), heading(stage.title), *map(part_html, stage.parts), _animation(run)]
     blocks.append(figure_html("convergence", convergence_of([run]), _ERRORS))
     return page(title, f"A symmetric matrix A of {size} × {size}.", blocks)

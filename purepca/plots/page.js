@@ -94,7 +94,7 @@ const redraws = [...document.querySelectorAll("figure")].map(figure => {
     let layout = merged(structuredClone(spec.layout), frame?.layout);
     const data = spec.data.map((trace, n) => merged(trace, frame?.data[n]));
     note.innerHTML = layout.title.text;  // plotly would not wrap it; users' text in it is escaped already
-    layout = merged(layout, {title: {text: ""}, height: null, showlegend: false, margin: {t: slider ? 8 : 30}, uirevision: "" + pair});
+    layout = merged(layout, {title: {text: ""}, height: null, showlegend: false, margin: {t: slider ? 8 : 40}, uirevision: "" + pair});
     if (layout.xaxis.side === "top") layout.margin.t += 22;
     if (narrow.matches) layout = merged(layout, {font: {size: 10}, ...spec.narrow});
     if (slider || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;  // so that a finger scrolls the page

@@ -141,7 +141,7 @@ def _distance_axis(title: str, values: Sequence[float], limit: float) -> Spec:
         reach = max(limit, *values)
         return axis(title, range=[-0.02 * reach, 1.06 * reach])
     ends = [math.log10(max(min(*values, limit), limit / 1000)) - 0.1, math.log10(max(values)) + 0.2]
-    return axis(title + ", log scale", type="log", range=ends, nticks=6)
+    return axis(title + ", log scale", type="log", range=ends, dtick=math.ceil((ends[1] - ends[0]) / 6))
 
 
 def outliers_of(points: Points) -> Spec:

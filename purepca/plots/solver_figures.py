@@ -48,7 +48,7 @@ def rotations_of(run: Run) -> Spec:
         ticks = {"ticktext": [f"{label} {n}" for n, label in zip(numbers, labels)][:: 1 + size // 33]}
         return {"data": [heat, line(x, y, INK)], "layout": {"title": {"text": text}, "yaxis": ticks}}
 
-    labels = list(map(literal, short_names(run.names, 16)))
+    labels = list(map(literal, short_names(run.names, 16))) if any(run.names) else ["unmixed"] * size
     widest = max(5, *map(len, labels))
     frames = [frame(run.matrix, f"The matrix {run.letter}<br>Off-diagonal norm <b>{number(run.errors[0])}</b>", labels)]
     for step in run.rotations:
@@ -65,7 +65,8 @@ def rotations_of(run: Run) -> Spec:
         frames.append(frame(last, "Done: each row is now an eigenvector's, and has its eigenvalue", labels))
     heat, outline = frames[0]["data"]
     heat = {**style.SIGNED, **heat, "xgap": int(size <= 32), "ygap": int(size <= 32)}
-    heat["hovertext"] = [[f"{tooltip(row)},<br>{tooltip(column)}" for column in run.names] for row in run.names]
+    wholes = [tooltip(name or f"axis {n}") for n, name in zip(numbers, run.names)]
+    heat["hovertext"] = [[f"{row}<br>and {column}" for column in wholes] for row in wholes]
     heat.update(colorbar=_colour_bar(exponent, decades), texttemplate="%{text}" * (size <= _MOST_WRITTEN))
     heat["hovertemplate"] = "<b>%{customdata}</b><br>The entry that began as that of<br>%{hovertext}"
     side = {"showgrid": False, "zeroline": False, "tickangle": 0}

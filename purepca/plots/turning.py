@@ -8,7 +8,7 @@ from ..linalg.shapes import Matrix
 from ..linalg.vectors import times
 from .points import Points, sample_with, top
 from .row_figures import coloured
-from .style import GREY, INK, MUTED, Spec, axis, dots, figure, line, literal, rounded
+from .style import GREY, INK, MUTED, Spec, axis, dots, figure, line, literal, rounded, tooltip
 
 _CLOUD, _FARTHEST = 300, 30
 
@@ -79,5 +79,8 @@ def turning_direction_of(study: Study, points: Points) -> Spec:
     }
     narrow: Spec = {"xaxis": {"domain": [0, 1]}, "xaxis2": {"domain": [0, 1]}}
     narrow.update(yaxis={"domain": [0.38, 1]}, yaxis2={"domain": [0, 0.25]})
-    data = frames[0]["data"] + curves + coloured(points, lambda point: places[point.row], drawn)
+    first, second = (tooltip(study.names[j]) for j in pair)
+    hover = {"hovertemplate": f"%{{text}}<br>{first}: %{{x:.4~g}}<br>{second}: %{{y:.4~g}}"}
+    rows = [trace | hover for trace in coloured(points, lambda point: places[point.row], drawn)]
+    data = frames[0]["data"] + curves + rows
     return figure(data, {**layout, **frames[0]["layout"]}, frames=frames, narrow=narrow)

@@ -26,7 +26,7 @@ HIDDEN_TEXT = """() => [...document.querySelectorAll(".plot")].flatMap(plot => {
     return [...plot.querySelectorAll("text")].filter(text => {
         const {left, right, top, bottom, width} = text.getBoundingClientRect();
         const isCut = left < edge.left - 2 || right > edge.right + 2 || top < edge.top - 2 || bottom > edge.bottom + 2;
-        return width && (isCut || bar && left < bar.right && right > bar.left && top < bar.bottom - 2);
+        return width && (isCut || bar && left < bar.right && right > bar.left && top < bar.bottom);
     }).map(text => plot.id + ": " + text.textContent);
 })"""
 UNCUED = """() => [...document.querySelectorAll(".scroll")]
