@@ -86,7 +86,7 @@ def _plane(points: Points, whiten: bool) -> tuple[list[Spec], Spec, list[Spec]]:
 
     axes = [axis(choices[i]["title"]) for i in points.pair]
     if len(axes) == 2:
-        return coloured(points, place), {"xaxis": axes[0], "yaxis": axes[1], "height": 520, "meta": "square"}, choices
+        return coloured(points, place), {"xaxis": axes[0], "yaxis": axes[1], "height": 580, "meta": "square"}, choices
     numbers, by_row = _by_row(points.rows)
     return coloured(points, lambda point: [numbers[point.row], *place(point)]), {"xaxis": by_row, "yaxis": axes[0]}, []
 
@@ -128,8 +128,8 @@ def biplot_of(points: Points) -> Spec:
         layout[name].update(range=[-1.6 * radius, 1.6 * radius], constrain="domain", showgrid=False)
     layout["yaxis"]["scaleanchor"] = "x"
     circle = {"type": "circle", "x0": -radius, "x1": radius, "y0": -radius, "y1": radius, "layer": "below"}
-    layout.update(shapes=[{**circle, "line": {"color": GREY, "width": 1}}], height=640)
-    layout["annotations"] = _names_at(tips, [names["short"][j] for j in longest], 160 / radius)
+    layout.update(shapes=[{**circle, "line": {"color": GREY, "width": 1}}])
+    layout["annotations"] = _names_at(tips, [names["short"][j] for j in longest], 145 / radius)
     notes = [points.note, f"The {len(longest)} longest of {len(wholes):,} arrows" * (len(wholes) > _MOST_ARROWS)]
     data = [*cloud, arrows(tips, INK, 1.2, text=hover, hovertemplate="%{text}")]
     return figure(data, layout, "<br>".join(filter(None, notes)), choices=choices, names=names)

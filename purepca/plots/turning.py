@@ -73,11 +73,11 @@ def turning_direction_of(study: Study, points: Points) -> Spec:
     layout = {
         "xaxis": axis(literal(study.short[pair[0]]), **square, domain=[0, 0.54]),
         "yaxis": axis(literal(study.short[pair[1]]), **square, scaleanchor="x"),
-        "xaxis2": axis("Direction", anchor="y2", domain=[0.66, 1], range=[-4, 184], dtick=45, ticksuffix="°"),
+        "xaxis2": axis("Direction", anchor="y2", domain=[0.66, 0.98], range=[-4, 184], dtick=45, ticksuffix="°"),
         "yaxis2": axis("Variance", anchor="x2", range=[0, 1.05 * (a + c)], domain=[0.1, 0.9]),
         "height": 480,
     }
-    narrow: Spec = {"xaxis": {"domain": [0, 1]}, "xaxis2": {"domain": [0, 1]}}
+    narrow: Spec = {"xaxis": {"domain": [0, 1]}, "xaxis2": {"domain": [0, 0.98]}}
     narrow.update(yaxis={"domain": [0.38, 1]}, yaxis2={"domain": [0, 0.25]})
     first, second = (tooltip(study.names[j]) for j in pair)
     hover = {"hovertemplate": f"%{{text}}<br>{first}: %{{x:.4~g}}<br>{second}: %{{y:.4~g}}"}
