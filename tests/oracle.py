@@ -9,7 +9,9 @@ import mpmath
 def reference(rows, center=True, scale=None, ddof=1, weights=None, digits=130):
     """All d variances, largest first, with their axes, and the spread that one ulp of the inputs has along each."""
     weights = [Fraction(w) for w in weights or [1] * len(rows)]
-    columns = [[Fraction(float(x)) for x, w in zip(column, weights) if w] for column in zip(*rows)]
+    cells = [[x for x, w in zip(column, weights) if w] for column in zip(*rows)]
+    columns = [list(map(Fraction, column)) for column in cells]
+    rounded = [any(isinstance(x, float) and (x % 1 or abs(x) > 2**53) for x in column) for column in cells]
     weights = [w for w in weights if w]
     total = sum(weights)
 
@@ -21,6 +23,11 @@ def reference(rows, center=True, scale=None, ddof=1, weights=None, digits=130):
         for column in columns
     ]
     moved = [[x - origin for x in column] for column, origin in zip(columns, origins)]
+    for j, column in enumerate(columns):  # constant up to rounding
+        mean = sum(w * x for w, x in zip(weights, column)) / total
+        centred = [x - mean for x in column]
+        if (center or scale == "minmax") and rounded[j] and moment(centred, centred) * 4**51 <= moment(column, column):
+            moved[j] = [0] * len(column)
     span = range(len(columns))
     with mpmath.workdps(digits):
 
@@ -41,7 +48,8 @@ def reference(rows, center=True, scale=None, ddof=1, weights=None, digits=130):
         order = sorted(span, key=lambda i: -values[i])
         axes = [[vectors[j, i] for j in span] for i in order]
         ulps = [
-            mpmath.sqrt(real(moment(c, c))) * 2**-52 / s if any(m) else 0 for c, m, s in zip(columns, moved, scales)
+            mpmath.sqrt(real(moment(c, c))) * 2**-52 / s if any(m) and r else 0
+            for c, m, s, r in zip(columns, moved, scales, rounded)
         ]
         return SimpleNamespace(
             variances=[values[i] for i in order],

@@ -9,17 +9,15 @@ Proofs: cholesky_step, cholesky_code.
 
 >>> factorize([[4.0, 2.0], [2.0, 10.0]])[0]
 [1, 0]
->>> all_below([[2.0, 1.0], [1.0, 2.0]], 3.1), all_below([[2.0, 1.0], [1.0, 2.0]], 2.9)
-(True, False)
 """
 
 import math
 from collections.abc import Sequence
 from typing import Any, Callable
 
-from .primitives import dot, integer_dot, isqrt
+from .primitives import dot, isqrt
 from .shapes import Matrix, Rows, Vector
-from .vectors import diagonal_of, frobenius, plus_diagonal, scaled
+from .vectors import diagonal_of, plus_diagonal, scaled
 
 
 def cholesky(
@@ -29,7 +27,7 @@ def cholesky(
 
     A column whose diagonal entry has fallen to its floor counts as a combination of the earlier ones.
     """
-    inner: Any = integer_dot if integers else dot
+    inner: Any = dot
     square_root: Any = isqrt if integers else math.sqrt
     left = list(diagonal)
     columns: list[list[Any]] = [[] for _ in left]
@@ -66,11 +64,6 @@ def is_positive_definite(matrix: Matrix) -> bool:
 def subtracted_from(bound: float, matrix: Matrix) -> Rows:
     """bound I - A."""
     return plus_diagonal(scaled(matrix, -1.0), [bound] * len(matrix))
-
-
-def all_below(matrix: Matrix, bound: float) -> bool:
-    """Whether every eigenvalue of a symmetric matrix is less than the bound."""
-    return frobenius(matrix) < bound or is_positive_definite(subtracted_from(bound, matrix))
 
 
 def solve_factored(pivots: list[int], factor: Matrix, b: Vector) -> list[float]:

@@ -1,14 +1,13 @@
 """The inner loops and the facts about floats: all that differs between interpreters.
 
 CPython runs a loop about four times as fast inside `math` as in bytecode, so the algorithms are written as dot
-products and distances. PyPy compiles plain loops better than it runs `math`, and MicroPython has only plain loops.
+products. PyPy compiles plain loops better than it runs `math`, and boards have only plain loops.
 """
 
+import gc
 import math
 import sys
 from typing import Any, Callable
-
-from .shapes import Vector
 
 
 def _float_format() -> tuple[int, int]:
@@ -27,12 +26,14 @@ EPSILON = math.ldexp(1.0, 1 - PRECISION)
 TINY = math.ldexp(1.0, PRECISION - MAX_EXPONENT)  # below this, rounding errors start to underflow
 SAFE = math.ldexp(1.0, MAX_EXPONENT // 3)  # between 1 / SAFE and SAFE, squares and their sums are in range
 
-_MICROPYTHON = sys.implementation.name == "micropython"
-BLOCK_ROWS = 16 if _MICROPYTHON else 1000  # rows handled at once: they fit a board's heap, or a processor's cache
-BUFFER_CELLS = 0 if _MICROPYTHON else 250_000  # a one-shot table up to this size is kept, to be read twice
+SMALL_HEAP = hasattr(gc, "mem_free")  # only MicroPython and its forks count their heap
+BLOCK_ROWS = 16 if SMALL_HEAP else 1000  # rows handled at once: they fit a board's heap, or a processor's cache
 
-# MicroPython cannot inherit from two built-in types.
-NotFittedError: Any = type("NotFittedError", (ValueError,) if _MICROPYTHON else (ValueError, AttributeError), {})
+try:
+    NotFittedError: Any = type("NotFittedError", (ValueError, AttributeError), {})
+    NotFittedAttribute: Any = NotFittedError
+except TypeError:  # boards cannot inherit from two built-in types: there a method raises one, an attribute the other
+    NotFittedError, NotFittedAttribute = ValueError, AttributeError
 
 
 def _looped_dot(a: Any, b: Any) -> Any:
@@ -51,18 +52,6 @@ def _looped_hypot(*entries: float) -> float:
     return largest * math.sqrt(_looped_dot(ratios, ratios))
 
 
-def _looped_distance(a: Vector, b: Vector) -> float:
-    """With Kahan's correction, so that the error does not grow with the length."""
-    total = lost = 0.0
-    for i in range(len(a)):
-        gap = a[i] - b[i]
-        term = gap * gap - lost
-        larger = total + term
-        lost = (larger - total) - term
-        total = larger
-    return math.sqrt(total)
-
-
 def _counted_bits(n: int) -> int:
     digits = hex(abs(n))
     return 4 * (len(digits) - 3) + math.frexp(int(digits[2], 16))[1]
@@ -75,15 +64,27 @@ def _newton_isqrt(n: int) -> int:
     return root
 
 
-dot: Callable[[Vector, Vector], float] = _looped_dot
+def _euclid_gcd(a: int, b: int) -> int:
+    while b:
+        a, b = b, a % b
+    return a
+
+
+dot: Callable[[Any, Any], Any] = _looped_dot
 hypot: Callable[..., float] = _looped_hypot
-distance: Callable[[Vector, Vector], float] = _looped_distance
-integer_dot: Callable[[Any, Any], Any] = _looped_dot
-bit_length: Callable[[int], int] = _counted_bits if _MICROPYTHON else int.bit_length
+bit_length: Callable[[int], int] = getattr(int, "bit_length", _counted_bits)
 isqrt: Callable[[int], int] = getattr(math, "isqrt", _newton_isqrt)
+mul: Callable[[Any, Any], Any] = lambda a, b: a * b  # noqa: E731
+truediv: Callable[[Any, Any], Any] = lambda a, b: a / b  # noqa: E731
+gcd: Callable[[int, int], int] = getattr(math, "gcd", _euclid_gcd)
+
+# From 3.12, CPython's `dot` keeps three floats' length and rounds once. Without that, every proof is done in integers.
+DOT_ROUNDS_ONCE = False
 
 if sys.implementation.name == "cpython":
-    from operator import mul
+    import operator
 
-    hypot, distance = math.hypot, math.dist
-    dot = integer_dot = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))
+    mul, truediv = operator.mul, operator.truediv
+    hypot = math.hypot
+    dot = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))
+    DOT_ROUNDS_ONCE = dot([1 + EPSILON, 1e9, -1e9, -1.0], [1 - EPSILON, 1.0, 1.0, 1.0]) == -EPSILON * EPSILON

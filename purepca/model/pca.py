@@ -3,7 +3,7 @@
 from typing import Any, Optional, Union
 
 from ..linalg.checks import check_choice, is_whole
-from ..linalg.primitives import NotFittedError, dot
+from ..linalg.primitives import NotFittedAttribute, dot
 from ..linalg.shapes import Rows
 from ..linalg.solvers import SOLVERS
 from ..moments.accumulator import Moments
@@ -11,9 +11,9 @@ from ..moments.names import column_names
 from ..moments.rows import Table, held
 from ..numerics.attributes import stored_attributes, with_derived
 from ..numerics.covariance import solve_covariance
+from ..numerics.fit import Options, Solution, solve_moments, solve_table
 from ..numerics.imputation import impute
 from ..numerics.projection import distances, log_likelihoods, model_covariance, model_precision, rows_from, scores_of
-from ..numerics.routes import FloatMoments, Options, Solution, moments_from, solve_moments, solve_table
 from ..numerics.selection import check_components
 from .estimator import Estimator, attributes_of, contained, container_of, like, plain
 from .state import OPTIONS, Fit
@@ -47,6 +47,7 @@ class PCA(Estimator):
     mean_: list[float]
     scale_: list[float]
     noise_variance_: float
+    error_bound_: float
     n_samples_: float
     rank_: int
     feature_names_in_: list[str]
@@ -104,11 +105,8 @@ class PCA(Estimator):
         if fit.moments is None:
             raise ValueError("a model from JSON, a matrix or a copied wide fit has no sums to add to; fit it afresh")
         moments = fit.moments
-        if isinstance(moments, FloatMoments):
-            moments = moments_from(moments)
-            moments.names, moments.dropped = fit.attributes.get("feature_names_in_"), fit.attributes["n_dropped_rows_"]
         table = Table(X, sample_weight, self.missing, moments.width, moments.names)
-        moments = moments + Moments().read(table, table)
+        moments = moments + Moments().read(table)
         known = {"n_features_in_": moments.width, "feature_names_in_": moments.names}
         container = container_of(X) if fit.container is None else fit.container
         return self._keep({name: value for name, value in known.items() if value}, moments, container, True)
@@ -117,8 +115,7 @@ class PCA(Estimator):
         """Fit to the rows that some `Moments` have summed."""
         if not isinstance(moments, Moments):
             raise TypeError(f"fit_moments takes Moments, not a {type(moments).__name__}; for rows, use fit")
-        own = moments + Moments()
-        return self._keep(self._solved(own), own)
+        return self._keep(self._solved(moments), moments)
 
     def fit_covariance(self, C: Any, n_samples: Optional[int] = None, mean: Any = None) -> "PCA":
         """Fit to a covariance or correlation matrix. The mean is taken to be 0 unless it is given."""
@@ -217,7 +214,7 @@ class PCA(Estimator):
         fit = self._fit
         if name[0] != "_" and name[-1] == "_":
             if fit is None:
-                raise NotFittedError("this PCA is not fitted yet; call fit first")
+                raise NotFittedAttribute("this PCA is not fitted yet; call fit first")
             if name in ("n_samples_", "n_samples_seen_"):
                 return fit.moments.n_samples if fit.streaming else fit.attributes["n_samples_"]
             if name not in fit.attributes and name != "feature_names_in_":
@@ -238,7 +235,7 @@ class PCA(Estimator):
     def __getstate__(self) -> dict[str, Any]:
         """The moments of a wide table are its rows. They stay out of a pickle, unless `partial_fit` is under way."""
         state, fit = dict(self.__dict__), self._fit
-        if fit and isinstance(fit.moments, Moments) and fit.moments.is_wide() and not fit.streaming:
+        if fit and fit.moments and fit.moments.is_wide() and not fit.streaming:
             state["_fit"] = fit._replace(moments=None)
         return state
 
@@ -249,6 +246,6 @@ def _complete(fit: Fit) -> None:
         try:
             fit.attributes.update(PCA(**fit.options)._solved(fit.moments))
         except ValueError as error:
-            raise NotFittedError(f"the rows so far give no fit: {error}") from None
+            raise NotFittedAttribute(f"the rows so far give no fit: {error}") from None
     if "loadings_" not in fit.attributes:
         fit.attributes.update(with_derived(fit.attributes, fit.options["ddof"]))

@@ -1,1 +1,1 @@
-"""From rows to their means and scatter: quickly in floats (`scatter`), or exactly in integers (`sums`)."""
+"""From rows to sums of their products: exactly (`sums`), or in floats where that is proved as good (`filter`)."""

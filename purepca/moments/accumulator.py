@@ -1,109 +1,130 @@
 """`Moments`: all that PCA needs to know of any number of rows, in memory that does not grow with them."""
 
-from collections.abc import Iterable
-from typing import Any, Optional
+from collections.abc import Sequence
+from typing import Any, Callable, Optional
 
 from ..linalg.checks import check_choice
-from ..linalg.primitives import BLOCK_ROWS
-from ..linalg.shapes import Matrix, Rows, Vector
-from .integers import gridded, to_float
+from ..linalg.integers import to_float
+from ..linalg.primitives import BLOCK_ROWS, DOT_ROUNDS_ONCE
+from ..linalg.shapes import Vector
+from .exact import Column, float_column
+from .filter import as_sums
+from .names import arranged
 from .rows import Block, Table, check_size
 from .sums import Sums, add_sums, sums_of
+from .written import written_column
 
 
 class Moments:
     """The exact sums of some rows. They add in any order, and pickle, so they can be mapped and reduced.
 
-    Rows wait until there is a block of them, and more of them than columns; then they are folded into the sums.
+    A few rows wait until there is a block of them, and more of them than columns. Moments never change once they are
+    made, so they can be shared, and an addition that is cut short spoils nothing.
 
     >>> (Moments([[1, 2], [3, 5]]) + Moments([[4, 4]])).n_samples
     3
     """
 
     def __init__(self, X: Any = (), sample_weight: Any = None, missing: str = "error") -> None:
-        check_choice("missing", missing, ("error", "drop"))
         self.names: Optional[list[str]] = None
         self.width: Optional[int] = None
         self.rows = self.dropped = 0
-        self.sums: Optional[Sums] = None
-        self.low: list[float] = []  # of the folded rows
-        self.high: list[float] = []
-        self.waiting: Rows = []  # by column
-        self.weights: Optional[list[float]] = None  # of the waiting rows
-        if not (isinstance(X, tuple) and not X):
-            table = Table(X, sample_weight, missing)
-            self.read(table, table)
+        self.sums: Any = None  # Sums, or the filter's Scatter
+        self.waiting: tuple[tuple[float, Sequence[Any]], ...] = ()  # each row's weight and cells
+        self.written = False  # whether some waiting cell is neither a float nor an integer
+        if missing != "error" or not (isinstance(X, tuple) and not X):
+            check_choice("missing", missing, ("error", "drop"))
+            self.read(Table(X, sample_weight, missing))
 
-    def read(self, table: Table, blocks: Iterable[Block]) -> "Moments":
-        for block in blocks:
-            self.rows += len(block.columns[0])
-            check_size(self.rows, len(block.columns))
-            self._wait(block.columns, block.weights)
+    def read(self, table: Table, size: int = BLOCK_ROWS, quick: Optional[Callable[[Block], Any]] = None) -> "Moments":
+        """Fill new moments from a table. `quick` is the filter, which may stand in for a block's exact sums."""
+        for block in table.blocks(size):
+            count, self.width = len(block.columns[0]), len(block.columns)
+            self.rows += count
+            check_size(self.rows, self.width)
+            if count <= self.width:
+                rows = tuple(zip(block.weights or [1.0] * count, zip(*(block.written or block.columns))))
+                self._wait(rows, bool(block.written))
+            elif block.written:
+                self._absorb(sums_of(list(map(written_column, block.written, block.columns)), block.weights))
+            else:
+                self._absorb(quick and quick(block) or sums_of(list(map(float_column, block.columns)), block.weights))
         self.names, self.dropped = table.names, table.dropped
         return self
 
-    def _wait(self, columns: Matrix, weights: Optional[Vector]) -> None:
-        self.width = len(columns)
-        if not self.waiting:
-            self.waiting = [[] for _ in columns]
-        if weights or self.weights:
-            self.weights = self.weights or [1.0] * len(self.waiting[0])
-            self.weights.extend(weights or [1.0] * len(columns[0]))
-        for held, column in zip(self.waiting, columns):
-            held.extend(column)
-        if len(self.waiting[0]) >= BLOCK_ROWS:
-            self.fold()
+    def _absorb(self, sums: Any) -> None:
+        self.sums = add_sums(in_integers(self.sums), in_integers(sums)) if self.sums else sums
+
+    def _wait(self, rows: tuple[tuple[float, Sequence[Any]], ...], written: bool) -> None:
+        self.waiting, self.written = self.waiting + rows, self.written or written
+        if len(self.waiting) >= BLOCK_ROWS:
+            self._fold()
+
+    def _fold(self) -> None:
+        if self.waiting and not self.is_wide():
+            self._absorb(sums_of(*self.waiting_columns()))
+            self.waiting, self.written = (), False
+
+    def waiting_columns(self) -> tuple[list[Column], Optional[Vector]]:
+        weights, rows = zip(*self.waiting)
+        columns = [written_column(cells) if self.written else float_column(cells) for cells in zip(*rows)]
+        return columns, None if weights.count(1.0) == len(weights) else weights
 
     def is_wide(self) -> bool:
-        """Whether the rows themselves take less room than their d × d sums, so that none has been folded."""
-        return self.sums is None and self.rows <= (self.width or 0)
+        """Whether the rows themselves take less room than their d × d sums, so that all of them are waiting."""
+        return self.rows <= (self.width or 0)
 
-    def fold(self) -> None:
-        if self.waiting and not self.is_wide():
-            block = gridded(self.waiting, self.weights)
-            self._absorb(sums_of(block), block.low, block.high)
-            self.waiting, self.weights = [], None
-
-    def _absorb(self, sums: Sums, low: list[float], high: list[float]) -> None:
-        if self.sums:
-            sums, low, high = add_sums(self.sums, sums), list(map(min, self.low, low)), list(map(max, self.high, high))
-        self.sums, self.low, self.high = sums, low, high
-
-    def include(self, other: "Moments") -> "Moments":
-        """Add other moments to these, in place."""
-        if self.width and other.width and self.width != other.width:
-            raise ValueError(f"cannot add moments of {self.width} and {other.width} columns; use the same columns")
-        if self.names and other.names and self.names != other.names:
-            raise ValueError(f"cannot add moments of the columns {self.names} and {other.names}; use the same order")
-        check_size(self.rows + other.rows, self.width or other.width or 0)
-        self.names, self.width = self.names or other.names, self.width or other.width
-        self.rows += other.rows
-        self.dropped += other.dropped
-        if other.sums:
-            self._absorb(other.sums, other.low, other.high)
-        if other.waiting:
-            self._wait(other.waiting, other.weights)
-        return self
+    def folded(self) -> "Moments":
+        """The same moments with no row waiting, unless they are wide."""
+        if not self.waiting:
+            return self
+        copy = self + Moments()
+        copy._fold()
+        return copy
 
     def __add__(self, other: "Moments") -> "Moments":
         if not isinstance(other, Moments):
             return NotImplemented
-        return Moments().include(self).include(other)
+        if self.width and other.width and self.width != other.width:
+            raise ValueError(f"cannot add moments of {self.width} and {other.width} columns; use the same columns")
+        total = Moments()
+        total.names, total.width = self.names or other.names, self.width or other.width
+        if self.rows and other.rows and self.names != other.names:
+            names: Any = total.names
+            if self.names and other.names or arranged(names, None, total.width)[1]:
+                raise ValueError(
+                    f"cannot add moments of the columns {self.names} and {other.names}; use the same order"
+                )
+        total.rows, total.dropped = self.rows + other.rows, self.dropped + other.dropped
+        check_size(total.rows, total.width or 0)
+        total.sums = self.sums
+        if other.sums:
+            total._absorb(other.sums)
+        total._wait(self.waiting + other.waiting, self.written or other.written)
+        return total
 
     def __radd__(self, other: int) -> "Moments":
         """Lets `sum` start from 0."""
-        return self + Moments() if other == 0 else NotImplemented
+        return self if other == 0 else NotImplemented
 
     @property
     def n_samples(self) -> float:
         """The number of rows, or their total weight."""
-        folded = to_float(self.sums.weight, 1, self.sums.weight_grid) if self.sums else 0
-        total = folded + (sum(self.weights) if self.weights else len(self.waiting[0]) if self.waiting else 0)
+        sums, waiting = self.sums, sum([weight for weight, _ in self.waiting])
+        summed: float = self.rows - len(self.waiting)
+        if isinstance(sums, Sums):
+            weight, unit = sums.lower[0][0], sums.weight_denominator
+            summed = to_float(weight, unit) if weight % unit else weight // unit
+        total: float = summed + (int(waiting) if waiting % 1 == 0 else waiting)
         return int(total) if total % 1 == 0 else total
 
     def __getstate__(self) -> dict[str, Any]:
-        self.fold()  # so that the work is done by the process that read the rows, and the rows do not travel
-        return self.__dict__
+        return self.folded().__dict__  # so that the process that read the rows does the work, and no row travels
 
     def __repr__(self) -> str:
         return f"<Moments of {self.rows} rows and {self.width or 0} columns>"
+
+
+def in_integers(sums: Any) -> Sums:
+    whole: Sums = as_sums(sums) if DOT_ROUNDS_ONCE and not isinstance(sums, Sums) else sums
+    return whole

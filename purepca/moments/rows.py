@@ -4,20 +4,21 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Optional
 
-from ..linalg.checks import MAX_SIZE, as_number, as_row
+from ..linalg.checks import MAX_SIZE, as_number, as_row, is_whole
 from ..linalg.primitives import BLOCK_ROWS
 from ..linalg.shapes import Matrix, Vector
 from .names import arranged, labels_of
 
 MAX_WORK = 5e10
-_PLAIN_ROWS, _PLAIN_CELLS = {list, tuple}, {float, int}
+_PLAIN_ROWS, _PLAIN_CELLS = {list, tuple}, {float, int, bool}
 _SHAPE = "Reshape your data so that each sample is a row of numbers, as in [[1, 2], [3, 4]]"
 
 
 class Block(NamedTuple):
-    columns: Matrix
+    columns: Matrix  # floats and integers
     totals: Vector  # each column's plain sum
     weights: Optional[Vector]
+    written: Optional[Sequence[Sequence[Any]]]  # the columns as they were given, if some cells are fractions or texts
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -54,6 +55,8 @@ def _row_source(X: Any) -> Any:
     if hasattr(X, "toarray"):
         raise TypeError("a sparse matrix is not supported; make it dense with X.toarray()")
     complaint = f"X must be a table, not a {type(X).__name__}. {_SHAPE}; purepca.read_table reads a file"
+    if hasattr(X, "iloc") and hasattr(X, "columns") and len(set(X.dtypes)) > 1:
+        return X.to_numpy(dtype=object)  # one type for all columns would round long integers
     return X.to_numpy() if hasattr(X, "to_numpy") else _in_order(X, complaint)
 
 
@@ -61,7 +64,7 @@ class Table:
     """Rows to be read as blocks. `missing` is "error", "drop", or "keep" to pass missing cells on as NaN.
 
     >>> [block.columns for block in Table([[1, 2], [3, None], [5, 6]], missing="drop")]
-    [[(1.0, 5.0), (2.0, 6.0)]]
+    [[(1, 5), (2, 6)]]
     """
 
     def __init__(
@@ -117,28 +120,35 @@ class Table:
         self.dropped = start = 0
         complaint = "sample_weight must be a list with one number for each row"
         weights = None if self.weights is None else iter(_in_order(self.weights, complaint))
-        for chunk in self.chunks(size):
-            block = self._checked(chunk, start, None if weights is None else _take_weights(weights, start, len(chunk)))
-            start += len(chunk)
+        as_text = getattr(self.source, "column_blocks", None)
+        for part in as_text() if as_text else self.chunks(size):
+            columns, texts = part if as_text else (self._columns(part, start), None)
+            if self.picks:
+                columns, texts = [columns[j] for j in self.picks], texts and [texts[j] for j in self.picks]
+            elif self.expected and len(columns) != self.width:
+                self._plain_rows(list(zip(*columns)), start)
+            count = len(columns[0])
+            block = self._checked(
+                columns, texts, start, None if weights is None else _take_weights(weights, start, count)
+            )
+            start += count
             if block.columns:
                 yield block
         if weights is not None and next(weights, self) is not self:
             raise ValueError(f"sample_weight is longer than the {start} rows; give one weight for each row")
 
-    def _checked(self, chunk: list[Any], start: int, weights: Optional[Vector]) -> Block:
+    def _columns(self, chunk: list[Any], start: int) -> list[Any]:
         if self.width is None and type(chunk[0]) in _PLAIN_ROWS:
             self.width = len(chunk[0]) or None
         if not set(map(type, chunk)) <= _PLAIN_ROWS or set(map(len, chunk)) != {self.width}:
             chunk = self._plain_rows(chunk, start)
-        columns = list(zip(*chunk))
-        if self.picks:
-            columns = [columns[j] for j in self.picks]
-        try:  # a sum is a finite float or int only if every cell is a number: one pass in C checks them all
-            totals = list(map(sum, columns))
-            if set(map(type, totals)) <= _PLAIN_CELLS and math.isfinite(sum(totals)) and (not weights or all(weights)):
-                return Block(columns, totals, weights)
-        except (TypeError, ArithmeticError):
-            pass
+        return list(zip(*chunk))
+
+    def _checked(self, columns: Any, written: Any, start: int, weights: Optional[Vector]) -> Block:
+        if (written or _are_plain(columns)) and (not weights or all(weights)):
+            totals = _totals(columns)
+            if math.isfinite(sum(totals)):  # only if every cell is: one pass in C checks them all
+                return Block(columns, totals, weights, written)
         rows, kept = [], []
         for i, row in enumerate(zip(*columns)):
             numbers = self._numbers(row, start + i)
@@ -147,8 +157,10 @@ class Table:
             elif not weights or weights[i]:
                 rows.append(numbers)
                 kept.append(i)
-        columns = list(zip(*rows))
-        return Block(columns, list(map(sum, columns)), weights and [weights[i] for i in kept])
+        columns, written = list(zip(*rows)), written and [[texts[i] for i in kept] for texts in written]
+        if not _are_plain(columns):
+            columns, written = [tuple(map(float, column)) for column in columns], columns
+        return Block(columns, _totals(columns), weights and [weights[i] for i in kept], written)
 
     def _plain_rows(self, chunk: list[Any], start: int) -> list[Any]:
         rows = list(map(self._cells, chunk))
@@ -168,22 +180,42 @@ class Table:
                 raise ValueError(f"row {start + i} {cause}; give every row the same columns")
         return rows
 
-    def _numbers(self, row: Sequence[Any], i: int) -> list[float]:
+    def _numbers(self, row: Sequence[Any], i: int) -> list[Any]:
+        """Each cell as a float, unless it is an integer, a fraction or a decimal."""
         numbers = []
         for j, cell in enumerate(row):
             try:
-                number = cell if type(cell) is float and cell - cell == 0 else as_number(cell)
+                if type(cell) is float and cell - cell == 0:
+                    numbers.append(cell)
+                    continue
+                number = as_number(cell)
                 if number != number and self.missing == "error":
                     raise ValueError("the value is missing (None or NaN); fill it, or use missing='drop' or 'impute'")
             except (TypeError, ValueError) as error:
                 name = f" ({self.names[j]!r})" if self.names else ""
                 raise type(error)(f"row {i}, column {j}{name}: {error}") from None
-            numbers.append(number)
+            is_exact = number == number and (hasattr(cell, "denominator") or hasattr(cell, "adjusted"))
+            numbers.append(int(cell) if is_whole(cell) and number % 1 == 0 else cell if is_exact else number)
         return numbers
+
+
+def _are_plain(columns: Sequence[Sequence[Any]]) -> bool:
+    kinds: set[type] = set()
+    for column in columns:
+        kinds.update(map(type, column))
+    return kinds <= _PLAIN_CELLS
+
+
+def _totals(columns: Matrix) -> list[float]:
+    try:
+        return [sum(column, 0.0) for column in columns]
+    except OverflowError:  # an integer beyond every float
+        return [math.inf]
 
 
 class _NamedRows(list):  # type: ignore[type-arg]
     columns: Optional[list[str]]
+    column_blocks: Any = None
 
 
 def held(X: Any) -> Any:
@@ -192,10 +224,13 @@ def held(X: Any) -> Any:
     if table.rereadable:
         return X
     rows = _NamedRows()
-    for chunk in table.chunks():
-        rows.extend(chunk)
+    blocks = []
+    as_text = getattr(X, "column_blocks", None)
+    for part in as_text() if as_text else table.chunks():
+        rows.extend(zip(*part[0]) if as_text else part)
+        blocks.append(part)
         check_size(len(rows), len(as_row(rows[0]) or ()))
-    rows.columns = table.names
+    rows.columns, rows.column_blocks = table.names, as_text and blocks.__iter__
     return rows
 
 

@@ -3,58 +3,89 @@
     centred: origin = mean        standard: scale = √(Σ (x - origin)² / (n - ddof))
     otherwise 0, or the minimum   minmax:   scale = maximum - minimum
 
-Proofs: minmax_range, standardised_moments, scaling_code, scale_choice_code.
+Proofs: minmax_range, standardised_moments.
 
 >>> standardized([1.0, 3.0, 5.0], 1.0, 0.0, 4.0)
 [0.0, 0.5, 1.0]
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ..linalg.primitives import EPSILON, TINY, hypot
+from ..linalg.integers import as_ratio, root_of, to_float
+from ..linalg.primitives import EPSILON, MAX_EXPONENT, PRECISION, bit_length, hypot
 from ..linalg.shapes import Vector
+from .sums import centred, lcm
+
+SMALLEST = math.ldexp(1.0, 2 - MAX_EXPONENT)  # a smaller float has fewer digits
 
 
 class Profile(NamedTuple):
-    """What is known of each column on its own."""
+    """What is known of one column. Its sizes are root mean squares over n - ddof."""
 
-    n: float
-    mean: Vector
-    remainder: Vector
-    spread: Vector  # the root mean square distance from the mean
-    low: Vector  # the ends are needed only for min-max scaling
-    high: Vector
+    origin: float
+    remainder: float  # what rounding the origin left out
+    spread: float  # the size of x - origin; 0 for a constant column
+    span: float  # the maximum less the minimum
+    rounding: float  # the size of the errors that rounding may have left in the cells
 
 
 class Scaling(NamedTuple):
     origin: list[float]
-    remainder: list[float]  # what rounding the origin left out, where that matters beside the spread
+    remainder: list[float]  # 0 unless it matters beside the spread
     scale: list[float]
-    offset: list[float]  # the mean of z
     deviation: list[float]  # the root of each diagonal entry of z's covariance
-    magnitude: list[float]  # the size of the cells in z's units, which sets their rounding error
+    rounding: list[float]  # in z's units
 
 
-def scaling_for(profile: Profile, center: bool, scale: Optional[str], divisor: float) -> Scaling:
-    """A column with no spread keeps the scale 1."""
-    zeros = [0.0] * len(profile.mean)
-    origin = list(profile.mean if center else profile.low if scale == "minmax" else zeros)
-    offset = zeros if center else [(m - o) + e for m, e, o in zip(profile.mean, profile.remainder, origin)]
-    per_sample = math.sqrt(profile.n / divisor)
-    deviation = [per_sample * hypot(s, o) for s, o in zip(profile.spread, offset)]
-    magnitude = [per_sample * hypot(s, m) if t else 0.0 for s, m, t in zip(profile.spread, profile.mean, deviation)]
-    widths = [1.0] * len(zeros)
-    if scale:
-        ranges = [b - a for a, b in zip(profile.low, profile.high)]
-        if any(0 < span < TINY * EPSILON for span in ranges + deviation):  # such a scale has lost digits itself
-            raise ValueError("a column's spread is too near the smallest float to scale; multiply it by a power of ten")
-        widths = [span or 1.0 for span in (deviation if scale == "standard" else ranges)]
-        offset, deviation, magnitude = ([x / w for x, w in zip(v, widths)] for v in (offset, deviation, magnitude))
-    if not math.isfinite(hypot(*magnitude) + max(widths)):
+def exact_profile(
+    moments: Sequence[int], origin: Optional[int], span: int, denominator: int, rounded: bool, divisor: Sequence[int]
+) -> Profile:
+    """From the numerators of a column's W, s and T, W times its origin (None if that stays at 0), and n - ddof."""
+    weight, total, square = moments
+    scatter, offset = centred(weight, square, total, total), total - (origin or 0)
+    unit = weight * divisor[0] * denominator * denominator
+    nearest = to_float(origin or 0, weight * denominator)
+    p, q = as_ratio(nearest)
+    remainder = to_float((origin or 0) * q - p * weight * denominator, weight * denominator * q)
+    rounding = root_of(weight * square * divisor[1], unit, 4 - 2 * PRECISION) if rounded else 0.0
+    is_constant = origin is not None and (scatter << 2 * PRECISION - 4 <= weight * square if rounded else not scatter)
+    if is_constant or not square:
+        return Profile(nearest, remainder, 0.0, 0.0, rounding)
+    spread = root_of((scatter + offset * offset) * divisor[1], unit)
+    if spread < SMALLEST:
+        raise ValueError("a column's spread is too near the smallest float to analyse; multiply it by a power of ten")
+    return Profile(nearest, remainder, spread, to_float(span, denominator), rounding)
+
+
+def scaling_for(profiles: Sequence[Profile], scale: Optional[str], crowding: float = 1.0) -> Scaling:
+    """A constant column keeps the scale 1. In a wide table, `crowding` columns' rounding errors can line up."""
+    origins, remainders, spreads, spans, roundings = zip(*profiles)
+    scales = [x or 1.0 for x in (spreads if scale == "standard" else spans)] if scale else [1.0] * len(origins)
+    deviations = [x / s for x, s in zip(spreads, scales)]
+    if not math.isfinite(hypot(*deviations) + max(scales)):
         raise ValueError("the values are too near the largest float to analyse; divide them by a power of ten")
-    remainder = [e if center and abs(e) > 8 * EPSILON * s else 0.0 for e, s in zip(profile.remainder, profile.spread)]
-    return Scaling(origin, remainder, widths, offset, deviation, magnitude)
+    if not any(deviations):
+        raise ValueError("all rows are alike, so there is no variance to analyse; check the data")
+    kept = [x if abs(x) > 8 * EPSILON * spread else 0.0 for x, spread in zip(remainders, spreads)]
+    factor = math.sqrt(crowding)
+    return Scaling(list(origins), kept, scales, deviations, [factor * x / s for x, s in zip(roundings, scales)])
+
+
+def multipliers(denominators: Sequence[int], scales: Vector) -> tuple[list[int], int]:
+    """1 / (denominator × scale) for each column, as integers over a common denominator.
+
+    Without scaling they are exact. With it they are off by ε / 8, which changes each variance by at most ε / 4.
+    """
+    if set(scales) == {1}:
+        common = 1
+        for denominator in set(denominators):
+            common = lcm(common, denominator)
+        return [common // denominator for denominator in denominators], common
+    ratios = [(p * denominator, q) for (p, q), denominator in zip(map(as_ratio, scales), denominators)]
+    bits = max(0, PRECISION + 3 + max([bit_length(p) - bit_length(q) for p, q in ratios]))
+    return [(q << bits) // p for p, q in ratios], 1 << bits
 
 
 def standardized(column: Vector, origin: float, remainder: float, scale: float) -> list[float]:

@@ -6,17 +6,18 @@ from typing import Any
 from ..linalg.basis import Basis
 from ..linalg.primitives import hypot
 from ..linalg.solvers import oriented
-from ..moments.integers import times_power
-from .routes import Solution
+from .fit import Solution
 from .selection import choose_count
 from .spectrum import TIE
 
 
 def stored_attributes(solution: Solution, n_components: Any, center: bool) -> dict[str, Any]:
-    n, most, scaling, (deviations, axes, rank, rest, rest_norm, exponent) = solution
+    n, rows, most, scaling, (deviations, axes, error, rank, rest, rest_norm) = solution
     total = hypot(rest, *deviations)
     shares = [(deviation / total) ** 2 for deviation in deviations]
     k = choose_count(n_components, shares, scaling.deviation, n, most, center)
+    if n_components is None:  # weights count as rows, but beyond a few, more null components would only cost time
+        k = min(k, max(rows, 32))
     nulls = [0.0] * max(0, k - len(axes))
     if nulls:
         basis = Basis(len(scaling.scale), axes)
@@ -26,7 +27,6 @@ def stored_attributes(solution: Solution, n_components: Any, center: bool) -> di
     residual = hypot(rest, *deviations[k:])
     # (Σ λ)² / Σ λ² over what is left out: how many equal variances it behaves like.
     freedom = 1 / sum((x / residual) ** 4 for x in [rest_norm] + deviations[k:]) if residual else 0.0
-    residual = times_power(residual, exponent)
     return {
         "n_samples_": int(n) if n is not None and n % 1 == 0 else n,
         "rank_": min(rank, most),
@@ -34,8 +34,10 @@ def stored_attributes(solution: Solution, n_components: Any, center: bool) -> di
         "mean_remainder_": scaling.remainder,
         "scale_": scaling.scale,
         "column_deviations_": scaling.deviation,
+        "column_rounding_": scaling.rounding,
+        "error_bound_": error,
         "components_": oriented(deviations + nulls, axes[:k]),
-        "standard_deviations_": [times_power(x, exponent) for x in deviations[:k]] + nulls,
+        "standard_deviations_": deviations[:k] + nulls,
         "explained_variance_ratio_": shares[:k] + nulls,
         "ties_": [i for i in range(min(k, len(deviations) - 1)) if deviations[i + 1] > deviations[i] * (1 - TIE / 2)],
         "residual_deviation_": residual,

@@ -15,7 +15,7 @@ from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import gram, times
 from ..moments.rows import Table, check_size
 from .attributes import stored_attributes
-from .routes import Options, solve_table
+from .fit import Options, solve_table
 from .spectrum import TIE
 
 MAX_ROUNDS = 2000

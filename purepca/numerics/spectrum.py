@@ -1,58 +1,180 @@
-"""What every route is asked for and gives back, how accurate it must be, and which components are null."""
+"""From a symmetric matrix to its proved spectrum: a solver proposes axes, and the test accepts or refines them.
 
-from typing import NamedTuple, Optional
+Where columns nearly cancel, a float solver cannot see the small variances, and the refinement would be slow to find
+them. Such a matrix is first written as FᵀF in integers and replaced by F Fᵀ, which has the same eigenvalues but for
+the zeros. docs/accuracy.md has the whole argument.
+"""
 
-from ..linalg.primitives import EPSILON, dot, hypot
-from ..linalg.shapes import Rows, Vector
-from ..linalg.vectors import (
-    plus_multiple,
-    unit,
-)
+import math
+from typing import Any, NamedTuple, Optional
 
-MAX_GROWTH = EPSILON**-0.17  # how far rounding errors may be magnified: 460 times
-ACCURACY = EPSILON**0.77  # what that leaves: 1e-12
+from ..linalg.basis import Basis
+from ..linalg.conditioning import is_conditioned
+from ..linalg.errors import ConvergenceError
+from ..linalg.fixed_point import FixedMatrix
+from ..linalg.floating_point import in_floats
+from ..linalg.integers import Integers, as_ratio, largest_bits, root_of, shift, to_float, to_floats
+from ..linalg.leading import Rest, left_out
+from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, PRECISION, bit_length
+from ..linalg.products import products
+from ..linalg.rank import PRIME, rank_of
+from ..linalg.refinement import Accepted, refined
+from ..linalg.shapes import Vector
+from ..linalg.solvers import largest_pairs
+from ..linalg.square_root import integer_cholesky
+from ..linalg.vectors import mirrored, unit
+
+ACCURACY = max(1e-12, 64 * EPSILON)  # the promise. Half is for the filter, and a quarter for the test.
 TIE = EPSILON**0.6  # variances tie when they agree to this, 4e-10
+# Above this least eigenvalue, in a matrix scaled to a unit diagonal, errors of ε² or 2⁻²⁶ ε in it stay below ε.
+_CONDITIONED = 2.0**-24
 
 
-class Goal(NamedTuple):
+class Request(NamedTuple):
     solver: str
-    wanted: Optional[int]  # how many components are wanted, if that is known beforehand
-    noise: Vector  # the spread that rounding the inputs could cause in each column
+    wanted: Optional[int]  # how many components, if that is known beforehand
+    goal: float  # for the test
 
 
 class Spectrum(NamedTuple):
-    deviations: list[float]  # largest first, in units of 2 ** exponent; null components are left out
-    axes: Rows
+    deviations: list[float]  # largest first; negative for a negative eigenvalue
+    axes: Any  # unit vectors as rows
+    error: float
     rank: int
     rest: float  # √(Σ λ) over the components that were not computed
     rest_norm: float  # and the fourth root of Σ λ²
-    exponent: int
 
 
-def growth(direction: Vector, deviation: float, sizes: Vector) -> float:
-    """How much errors in proportion to each coordinate's size are magnified in the deviation along a direction."""
-    return hypot(*[x * size for x, size in zip(direction, sizes)]) / deviation
+def few_of(size: int, request: Request) -> int:
+    """How many pairs to ask the solver for, if stopping there saves time; otherwise 0."""
+    most = {"auto": size // 5, "jacobi": 0}.get(request.solver, size)
+    return request.wanted if request.wanted and request.wanted < most else 0
 
 
-def without_nulls(deviations: Vector, axes: Rows, noise: Vector) -> Spectrum:
-    """Leave out the components whose spread rounding alone could cause.
+def proved_pairs(matrix: Any, size: int, request: Request, nullity: int = 0) -> Optional[tuple[Accepted, Rest]]:
+    """The few wanted pairs if they can be proved alone, and otherwise all."""
+    solver, _, goal = request
+    few = few_of(size, request)
+    found = few and refined(matrix, largest_pairs(matrix.rounded(), few, solver, True)[1], goal, solver)
+    rest = found and left_out(matrix.rounded(), found.matrix.floats(found.vectors), goal)
+    if found and rest and rest.error < goal / 4:
+        return found, rest
+    check_all_wanted(size, size)
+    every = refined(matrix, largest_pairs(matrix.rounded(), size, solver)[1], goal, solver, nullity)
+    return every and (every, Rest(0.0, 0.0, 0.0))
 
-    The noise along an axis, over its deviation, is at least 1 for a null one. The same noise cannot explain two
-    components, so what a null one accounts for is taken out before the next is judged.
-    """
-    loudest = max(noise)
-    suspects = {
-        i: [x * size / deviation for x, size in zip(axes[i], noise)]
-        for i, deviation in enumerate(deviations)
-        if deviation <= loudest and growth(axes[i], deviation, noise) >= 1
-    }
-    nulls = set()
-    while suspects:
-        size, i = max((hypot(*vector), i) for i, vector in suspects.items())
-        if size < 1:
-            break
-        nulls.add(i)
-        explained = unit(suspects.pop(i))
-        suspects = {j: plus_multiple(v, -dot(v, explained), explained) for j, v in suspects.items()}
-    kept = [i for i in range(len(axes)) if i not in nulls]
-    return Spectrum([deviations[i] for i in kept], [axes[i] for i in kept], len(kept), 0.0, 0.0, 0)
+
+def check_all_wanted(rows: int, columns: int) -> None:
+    """Refuse a fit of every component that would take more than minutes."""
+    if min(rows, columns) > 1000 or min(rows, columns) ** 2 * columns > 5e9:
+        raise ValueError(
+            f"finding every component of {columns:,} columns would take too long in pure Python: the limit is 1,000 in "
+            "a table's shorter direction, and 5e9 for rows × rows × columns in a wide one. Ask for a few components "
+            "that stand clear of the next, or use fewer columns"
+        )
+
+
+def spectrum_of(found: Accepted, rest: Rest, factor: float, axes: Any, error: float, rank: int) -> Spectrum:
+    """Without the eigenvalues that are exactly 0."""
+    deviations = [found.matrix.deviation(value) * (factor if value > 0 else -factor) for value in found.values if value]
+    least, error = deviations[-1], error + found.error + rest.error
+    axes, rank = [axis for axis, value in zip(axes, found.values) if value], rank if rest.trace else len(deviations)
+    return Spectrum(deviations, axes, error, rank, least * math.sqrt(rest.trace), least * math.sqrt(rest.norm))
+
+
+def _is_conditioned(matrix: Integers, noise: list[int]) -> bool:
+    """Whether no columns nearly cancel, and no direction has as little variance as the noise."""
+    diagonal = [row[i] for i, row in enumerate(matrix)]
+    if min(diagonal) <= 0:
+        return False
+    halves = [bit_length(x) // 2 - PRECISION for x in diagonal]
+    lower = [
+        to_floats([shift(x, -a - b) for x, b in zip(row[: i + 1], halves)], -2 * PRECISION)
+        for i, (row, a) in enumerate(zip(matrix, halves))
+    ]
+    return is_conditioned(lower, _CONDITIONED + max(map(to_float, noise, diagonal)))
+
+
+def _solve(
+    matrix: Integers, exponent: int, request: Request, conditioned: bool, extra: int = 0
+) -> tuple[Accepted, Rest]:
+    size = len(matrix)
+    quick = in_floats(matrix, exponent) if DOT_ROUNDS_ONCE and conditioned and not extra else None
+    found = quick and proved_pairs(quick, size, request)
+    if not found:
+        nullity = 0 if conditioned else size - rank_of(matrix, PRIME)
+        request = request if conditioned else Request(request.solver, None, request.goal)
+        found = proved_pairs(FixedMatrix(matrix, exponent, extra), size, request, nullity)
+    if not found:
+        raise ConvergenceError("The refinement", FixedMatrix.passes, 1.0)
+    return found
+
+
+def _gram_of_factor(factor: Integers) -> tuple[Integers, bool]:
+    """F Fᵀ, and whether it is well conditioned. If so, each row's first bits are enough, and they are quicker."""
+    cuts = [max(0, largest_bits(row) - PRECISION - 28) for row in factor]
+    short = [[x >> cut for x in row] for row, cut in zip(factor, cuts)]
+    lower: Any = [[x << a + b for x, b in zip(row, cuts)] for row, a in zip(products(short, short, True), cuts)]
+    gram: Any = mirrored(lower)
+    if _is_conditioned(gram, [0]):
+        return gram, True
+    lower = products(factor, factor, True)
+    gram = mirrored(lower)
+    return gram, False
+
+
+def _by_square_root(
+    matrix: Integers, exponent: int, noise: list[int], request: Request, is_gram: bool
+) -> Optional[tuple[Accepted, Rest, Integers, float, int]]:
+    """The pairs of F Fᵀ, the axes that they give, the added error and the rank. None if F has too few bits for them."""
+    lengths = [bit_length(row[i]) for i, row in enumerate(matrix) if row[i] > 0]
+    bits = 3 * PRECISION + 12 + 3 * (max(lengths) - min(lengths)) // 2  # resolves ε² of the least column's variance
+    up = 2 * (bits - max(lengths) // 2)
+    longer, floor = [[shift(x, up) for x in row] for row in matrix], 1 << bits + bits // 3
+    factor, left_over = integer_cholesky(longer, floor)
+    rank = len(factor)
+    if left_over > 2 * len(matrix) * floor or rank < len(matrix) and rank_of(matrix, PRIME) > rank:
+        return None
+    gram, conditioned = _gram_of_factor(factor)
+    sizes = [bit_length(row[i]) for i, row in enumerate(gram)]
+    if few_of(rank, request) and shift(max(noise), up + 26) >> min(sizes):  # some component may be null: count them
+        for i, row in enumerate(longer):
+            row[i] -= shift(noise[i], up)
+        rank = len(integer_cholesky(longer, floor)[0])
+        if is_gram or shift(max(noise), up + 26) >> min(sizes[: request.wanted]):
+            request = Request(request.solver, None, request.goal)
+    # The rows behind a Gram matrix magnify an error in these axes by the root of its condition number.
+    found, rest = _solve(gram, exponent - up, request, conditioned, (max(sizes) - min(sizes)) // 2 * is_gram)
+    least = found.matrix.deviation(found.values[-1])
+    error = (root_of(left_over + len(matrix), 1, exponent - up) / least) ** 2 if least else 0.0
+    if error > request.goal / 4:
+        return None
+    return found, rest, products(found.matrix.integers(found.vectors), list(zip(*factor))), 2 * error, rank
+
+
+def exact_spectrum(matrix: Integers, denominator: int, noise: Vector, request: Request, is_gram: bool) -> Spectrum:
+    """Of matrix / denominator, with the axes as rows of integers. `noise` bounds each coordinate's rounding errors."""
+    exponent = -2 * (bit_length(denominator) // 2)
+    factor = root_of(1, denominator, -exponent)
+    floors = [p * p * denominator // (q * q) for p, q in map(as_ratio, noise)]
+    conditioned = _is_conditioned(matrix, floors)
+    tight = Request(request.solver, request.wanted, min(request.goal, 16 * len(matrix) * EPSILON))
+    quick = None if conditioned else _by_square_root(matrix, exponent, floors, tight, is_gram)
+    if quick:
+        return spectrum_of(quick[0], quick[1], factor, *quick[2:])
+    found, rest = _solve(matrix, exponent, tight if is_gram else request, conditioned)
+    return spectrum_of(found, rest, factor, found.matrix.integers(found.vectors), 0.0, len(matrix))
+
+
+def with_axes(spectrum: Spectrum, rows: Integers) -> Spectrum:
+    """Integer rows as its axes, each cleared of far larger components, whose least overlap would swamp its scores."""
+    deviations, axes = spectrum.deviations, [unit(to_floats(row, -largest_bits(row))) for row in rows]
+    if deviations[0] > 1024 * deviations[-1]:
+        larger = Basis(len(axes[0]))
+        for i, deviation in enumerate(deviations):
+            while deviation > 0 and deviations[len(larger.rows)] > 1024 * deviation:
+                larger.append(axes[len(larger.rows)])
+            bits = math.frexp(deviations[0])[1] - math.frexp(deviation)[1]
+            for _ in range(1 + bits // (PRECISION - 12) if larger.rows else 0):
+                axes[i] = larger.project_out(axes[i])
+    return Spectrum(deviations, axes, *spectrum[2:])

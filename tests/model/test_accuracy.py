@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from sklearn import decomposition
 
 from purepca import PCA, Moments
-from purepca.numerics import routes
 from tests.datasets import CASES, correlated, hard_tables, kahan, sample
 from tests.oracle import correct_digits, reference
 
@@ -19,7 +18,7 @@ SOLVERS = ["auto", "jacobi", "power", "rayleigh"]
 
 
 def assert_right(model, truth):
-    assert correct_digits(model, truth) >= 12
+    assert 10 ** -correct_digits(model, truth) <= model.error_bound_ <= 1e-12
     axes = np.array(model.components_)
     assert np.linalg.norm(axes @ axes.T - np.eye(len(axes))) <= 50 * axes.shape[1] * 2.0**-52
     for deviation, axis in zip(model.standard_deviations_, axes):
@@ -53,13 +52,10 @@ def test_stored_cases(case, solver):
 def test_hard_tables(name, options):
     rows = HARD[name]
     truth = reference(rows, **options)
-    assert_right(PCA(**options).fit(rows), truth)
-    assert_right(PCA(solver="jacobi", **options).fit(rows), truth)
+    for solver in SOLVERS:
+        assert_right(PCA(solver=solver, **options).fit(rows), truth)
     assert_right(PCA(2, **options).fit(rows), truth)
     assert_right(PCA(**options).fit_moments(sum(Moments(rows[i::3]) for i in (2, 0, 1))), truth)
-    for solver in "power", "rayleigh":
-        values = PCA(solver=solver, **options).fit(rows).explained_variance_
-        assert all(abs(x - y) <= 1e-12 * values[0] for x, y in zip(values, truth.variances))
 
 
 @st.composite
@@ -82,7 +78,7 @@ def awkward_tables(draw):
     awkward_tables(),
     st.booleans(),
     st.sampled_from([None, "standard", "minmax"]),
-    st.sampled_from(SOLVERS[:2]),
+    st.sampled_from(SOLVERS),
     st.booleans(),
 )
 def test_hunt_for_a_counterexample(rows, center, scale, solver, weighted):
@@ -117,14 +113,7 @@ def test_a_few_components_of_many(shape, noise, solver):
         assert getattr(model, name) == pytest.approx(getattr(peer, name), rel=1e-12)
 
 
-@pytest.mark.parametrize("scale", [None, "standard"])
-def test_well_conditioned_data_stays_in_floats(scale, monkeypatch):
-    monkeypatch.setattr(routes, "exact_factor", None)
-    for rows in sample("wine"), sample("digits"), correlated(20, 300), HARD["offset 1e9"], HARD["units 1e-12 to 1e12"]:
-        assert PCA(scale=scale).fit(rows).rank_ > 5
-
-
-@pytest.mark.parametrize("solver", SOLVERS[:2])
+@pytest.mark.parametrize("solver", SOLVERS)
 @pytest.mark.parametrize("unit", [1e4, 1e9, 1e13])
 def test_wide_with_huge_columns_in_proportion(unit, solver):
     rows = [[row[0] * unit, row[0] * unit * 3] + row[1:] for row in correlated(4, 9, decades=0)]

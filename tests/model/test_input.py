@@ -1,6 +1,5 @@
 """What may go in, and what is said when it may not."""
 
-import copy
 import math
 from decimal import Decimal
 from fractions import Fraction
@@ -43,7 +42,7 @@ def test_kinds_of_table(make):
     assert np.allclose(scores, (ROWS - np.mean(ROWS, axis=0)) @ np.transpose(model.components_), rtol=0, atol=1e-13)
 
 
-def test_huge_integers_count_as_floats():
+def test_huge_integers_count_as_written():
     rows = [[2**60 + 100001 * i * i, i % 3 == 0] for i in range(9)]
     assert correct_digits(PCA().fit(rows), reference(rows)) >= 12
     assert correct_digits(PCA().partial_fit(rows), reference(rows)) >= 12
@@ -83,10 +82,10 @@ def test_results_come_in_the_inputs_container():
 )
 def test_bad_data_leaves_the_model_as_it_was(rows, message):
     model = PCA().fit(ROWS)
-    before = copy.deepcopy(vars(model))
+    before = model.to_json()
     with pytest.raises((ValueError, TypeError), match=message):
         model.fit(rows)
-    assert vars(model) == before
+    assert model.to_json() == before
 
 
 @pytest.mark.parametrize(

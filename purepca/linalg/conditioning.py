@@ -1,0 +1,33 @@
+"""Whether columns nearly cancel: scaled to a unit diagonal, their matrix then has a small eigenvalue.
+
+Source: Higham, Accuracy and Stability of Numerical Algorithms (2nd ed., 2002), theorems 10.3 and 10.7.
+
+>>> is_conditioned([[1e9, 0.0], [0.0, 1e-9]], 0.5), is_conditioned([[1.0, 0.9], [0.9, 1.0]], 0.5)
+(True, False)
+"""
+
+import math
+
+from .primitives import EPSILON, dot
+from .shapes import Matrix, Rows
+
+
+def is_conditioned(matrix: Matrix, least: float) -> bool:
+    """Whether the scaled matrix is proved to have no eigenvalue below `least`. Rows of zeros are passed over.
+
+    It is if Cholesky's factorisation of H - least I runs to its end. That is exact for a matrix within d² ε of this
+    one, so twice as much again is taken off the diagonal. Only the lower triangle is read.
+    """
+    kept = 1 - least - 3 * len(matrix) ** 2 * EPSILON
+    factor: Rows = []
+    roots: list[float] = []
+    for i, row in enumerate(matrix):
+        f: list[float] = []
+        for entry, above, root in zip(row, factor, roots):
+            f.append((entry - dot(f, above)) / root)
+        pivot = kept * row[i] - dot(f, f)
+        if not pivot > 0 and any(row):
+            return False
+        factor.append(f)
+        roots.append(math.sqrt(pivot) or 1.0)
+    return True

@@ -1,0 +1,29 @@
+"""The rank of an integer matrix, which tells an eigenvalue of 0 from one that is only tiny.
+
+Elimination without fractions is exact, but its numbers grow with each step. Modulo a prime they stay short, and the
+rank comes out too low only if the prime happens to divide every largest minor.
+
+Source: Bareiss, Sylvester's identity and multistep integer-preserving Gaussian elimination (1968).
+
+>>> rank_of([[1, 2], [2, 4]]), rank_of([[1, 2], [2, 9]], 5), rank_of([[1, 2], [2, 9]])
+(1, 1, 2)
+"""
+
+from .integers import Integers
+
+PRIME = (1 << 60) - 93
+
+
+def rank_of(matrix: Integers, prime: int = 0) -> int:
+    rows = [[x % prime for x in row] for row in matrix] if prime else matrix
+    rank, last = 0, 1
+    for _ in matrix[0]:
+        found = [i for i, row in enumerate(rows) if row[0]]
+        if found:
+            top, rows = rows[found[0]], rows[: found[0]] + rows[found[0] + 1 :]
+            pivot = top[0]
+            crossed = ([pivot * x - row[0] * y for x, y in zip(row, top)] for row in rows)
+            rows = [[x % prime for x in row] if prime else [x // last for x in row] for row in crossed]
+            rank, last = rank + 1, pivot
+        rows = [row[1:] for row in rows]
+    return rank
