@@ -12,7 +12,7 @@ FEATURE, WEIGHTS, LABEL, ROW_NAMES, WORDS, DATES = "feature", "weights", "label"
 IDENTIFIER, EMPTY, EXCLUDED, NOT_CHOSEN = "identifier", "empty", "excluded", "not chosen"
 
 _UNIT = "(case|customer|obs|observation|participant|patient|record|row|sample|serial|student|subject|user)"
-_ID = rf"(.* )?id( .*)?|index|idx|gene|probe|{_UNIT} ?(id|index|no|nr|(code )?number|names?)"
+_ID = rf"(.* )?id( .*)?|identifier|index|idx|gene|probe|{_UNIT} ?(id|index|no|nr|(code )?number|names?)"
 _COUNTER = rf"{_UNIT}|no|nr|number|#"  # these could name a measurement too, so they must stand above 1, 2, 3, ...
 _CLASS = r"(.* )?(category|class|cluster|group|label|species|target|type)"
 _DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|[2-5]\d{4}([.,]\d+)?"  # 20240131, or a spreadsheet's 45322
@@ -46,10 +46,10 @@ class Column:
         return bool(re.fullmatch(pattern, " ".join(words).lower()))
 
     def whole_numbers(self) -> list[int]:
-        """The cells that are not missing, if all are whole."""
-        digits = (cell.strip().removesuffix(".0") for cell in self.cells)
-        whole = list(takewhile(lambda text: text.isdecimal() and len(text) < 40 or kind(text) == MISSING, digits))
-        return [int(text) for text in whole if text.isdecimal()] if len(whole) == len(self.cells) else []
+        """Its numbers, if all are whole."""
+        digits = [cell.strip().removesuffix(".0") for cell in self.cells]
+        whole = not any(kind(text) == NUMBER for text in digits if not text.isdecimal())
+        return [int(text) for text in digits if text.isdecimal() and len(text) < 99] if whole else []
 
     def is_distinct(self) -> bool:
         """But for one in ten, since a patient may come twice."""

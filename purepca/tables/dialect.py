@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, groupby, islice, repeat, takewhile
 
-from .cells import BROKEN, MISSING, NUMBER, TEXT, count_numbers, kind, mainly_digits
+from .cells import BROKEN, MISSING, NUMBER, TEXT, count_numbers, kind, mainly_digits, plain_number, show
 
 Record = tuple[int, list[str]]  # the number of a row's first line, and its cells
 Cells = Sequence[Sequence[str]]  # a sequence for each column
@@ -18,7 +18,7 @@ Chunk = tuple[int, list[str]]  # the number of a line, and the lines from there 
 NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 _SPELLED = {"\\t": "\t", **{name[:-1]: mark for mark, name in NAMES.items()}}
 TOTAL = r"(?i)\s*(grand total|total|sum|gesamt|mean|average|avg)s?:?\s*"
-_ATTRIBUTE = r"""(?im)^\s*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(numeric|real|integer)?"""
+_ATTRIBUTE = r"""(?im)^[ \t]*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(numeric|real|integer)?"""
 
 
 class Dialect:
@@ -28,42 +28,41 @@ class Dialect:
         text, self._skip_lines = "".join(sample), skip_lines
         # Weka's ARFF declares each column's name and type, and Excel the delimiter.
         self.attributes = re.findall(_ATTRIBUTE, text) if "@" in text else []
-        declaration = re.search(
-            r"(?im)^\s*@data\s*?$" if self.attributes else r"(?i)\Asep=(.)\r?\n",
-            text[: len(text) if self.attributes else 9],
-        )
-        self.declared_lines = len(text[: declaration.end()].splitlines()) if declaration else 0
+        last, top = (r"(?i)\s*@data\s*", sample) if self.attributes else (r"(?i)sep=.\r?\n", sample[:1])
+        self.declared_lines = next((number for number, line in enumerate(top, 1) if re.fullmatch(last, line)), 0)
         self._comment, self._quote = ("%", "'" if '"' not in text else '"') if self.attributes else ("#", '"')
         numbered = islice(enumerate(sample, 1), self.declared_lines, None)
-        lines = [line for number, line in numbered if number not in skip_lines and line.strip(",;|\t\r\n -=+:")]
+        lines = [line for number, line in numbered if number not in skip_lines and line.strip().strip(",;|\t -=+:")]
         plain = [line for line in lines if line.lstrip()[:1] != self._comment]
         if len(plain) < 3:  # every row's label may start with #
             plain = [line for line in lines if line in plain or re.match(r"\s*#[^ #].*[,;|\s]-?\d", line)]
         if delimiter is None:
-            delimiter = declaration[1] if declaration and not self.attributes else _find_delimiter(plain)
+            delimiter = text[4] if self.declared_lines and not self.attributes else _find_delimiter(plain)
         self.delimiter = _SPELLED.get(delimiter, delimiter)
         if len(self.delimiter) != 1 or self.delimiter in '"\r\n':
             raise ValueError(f"--delimiter must be one character, or tab or space, not {delimiter!r}")
-        self._blank = self.delimiter + ' \t\r\n"\xa0\x1a'
+        self._blank = self.delimiter + ' \t\r\n\f\v"\xa0\x1a'
         spaced = [line for line in plain[-60:] if self.delimiter == " " and count_numbers(line.split()[-3:])]
         widths = Counter(width for line in reversed(spaced) for width in dict.fromkeys(map(len, _readings(line))))
         self._aligned_width = max(widths, key=widths.__getitem__, default=0)
-        rows = [self.split(line[:100_000]) for line in plain[-8:]] or [[]]
+        rows = [self.split(line) for line in plain[-8:]] or [[]]
         self._example = rows[main_run(rows)[0][-1]]
         self.notes: dict[bool, str] = {}
 
     def split(self, line: str, more: Iterable[str] = ()) -> list[str]:
         """The cells of a line. A quoted cell may go on in `more`."""
-        if self.delimiter != " ":
-            return next(self._reader(chain([line], more)))
-        if self._quote in line:  # R's write.table writes a quote as \"
-            return next(self._reader(chain([line.replace("\t", " ").replace('\\"', '""').strip() + "\n"], more)))
-        words, width = line.split(), self._aligned_width
-        if len(words) > width > 1:
+        if self.delimiter == " " and self._quote not in line:
+            words, width = line.split(), self._aligned_width
+            readings = _readings(line) if len(words) > width > 1 else ()
             return next(
-                (cells for cells in _readings(line) if width - (not count_numbers(words)) <= len(cells) <= width), words
+                (cells for cells in readings if width - (not count_numbers(words)) <= len(cells) <= width), words
             )
-        return words
+        if self.delimiter == " ":  # R's write.table writes a quote as \"
+            line = line.replace("\t", " ").replace('\\"', '""').strip() + "\n"
+        try:
+            return next(self._reader(chain([line], more)))
+        except csv.Error as error:
+            raise ValueError(f'{show(line)}: {error}; look for a quote (") that is not closed') from None
 
     def records(self, lines: Iterable[str], first: int = 1) -> Iterator[Record]:
         """The rows among some lines, without comments, rules and empty rows."""
@@ -72,14 +71,11 @@ class Dialect:
         for number, line in numbered:
             content = line.lstrip(blank_or_rule)
             empty = not content and ("---" in line or "===" in line or not line.strip(self._blank))
-            if empty or number <= self.declared_lines or number in self._skip_lines:
+            if empty or line.isspace() or number <= self.declared_lines or number in self._skip_lines:
                 continue
             if content[:1] == self._comment == line.lstrip(" ")[0] and self._is_comment(number, line):
                 continue
-            try:
-                cells = self.split(line, more)
-            except csv.Error as error:
-                raise ValueError(f'line {number}: {error}; look for a quote (") that is not closed') from None
+            cells = self.split(line, more)
             for cell in cells if self._quote in line else ():
                 pieces = cell.replace("\n", self.delimiter).split(self.delimiter) if "\n" in cell else []
                 if len(pieces) > len(cells) and count_numbers(pieces) >= max(count_numbers(cells), 1):
@@ -117,13 +113,12 @@ class Dialect:
     def _is_comment(self, number: int, line: str) -> bool:
         """#DIV/0! in the first column, or a label such as #12, does not start a comment."""
         cells = self.split(line)
-        if self.attributes or len(cells) != len(self._example) or (cells[1:] and not count_numbers(cells[1:])):
-            return True
-        if kind(cells[0]) in (MISSING, BROKEN) and cells[0].strip("# "):
+        if len(cells) >= len(self._example) and kind(cells[0]) in (MISSING, BROKEN) and cells[0].strip("# "):
             return False
-        if count_numbers(self._example[:1]):
+        labelled = len(cells) == len(self._example) and not count_numbers(self._example[:1])
+        if self.attributes or not labelled or not count_numbers(cells[1:]):
             return True
-        skipped = line.lstrip()[1] in " #"
+        skipped = line.lstrip()[1:2] in " #"
         fate = "skipped" if skipped else "read as a row"
         self.notes.setdefault(skipped, f"Line {number} looks like a row, and was {fate}. A comment starts with '# '.")
         return skipped
@@ -149,9 +144,10 @@ def to_columns(records: Sequence[Record], width: int) -> tuple[Sequence[int], Ce
     for i, (line, cells) in enumerate(records):
         if len(cells) != width and (len(cells) < width or filled(cells) > width):
             quote = "quote what holds the delimiter (a name's space, a decimal comma, a thousands separator)"
+            cure = "mend the row" if len(cells) < width else quote
             raise ValueError(
                 f"line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table has {width} columns: "
-                f"{'mend the row' if len(cells) < width else quote}, or leave it out with {skip_advice(records, i, width)}"
+                f"{cure}, or leave it out with {skip_advice(records, i, width)}"
             )
     return [line for line, _ in records], list(islice(zip(*(cells for _, cells in records)), width))
 
@@ -186,13 +182,16 @@ def _find_delimiter(lines: list[str]) -> str:
         run, digits = main_run(rows)
         width = len(rows[run[0]])
         named = not count_numbers(rows[run[0]][:20]) or (run[0] > 0 and len(rows[run[0] - 1]) == width - 1 > 1)
-        return digits * (1 + named if width > 1 else delimiter == ",") * (1 + (run[-1] == len(rows) - 1))
+        single = delimiter == "," and plain_number(rows[run[-1]][0]) is not None
+        return digits * (1 + named if width > 1 else single) * (1 + (run[-1] == len(rows) - 1))
 
     text = "".join(lines)
     marks = [mark for mark in "\t;|" if mark in text] + [","]
     if marks == [","] and " " not in text:
         return ","
-    unquoted = re.sub('"[^"\n]*"', lambda cell: "0" if kind(cell[0][1:-1]) == NUMBER else "x", text).splitlines()
+    unquoted = (
+        re.sub('"[^"\n]*"', lambda cell: "0" if kind(cell[0][1:-1]) == NUMBER else "x", text).rstrip().split("\n")
+    )
     best = max(marks, key=merit)
     # Labels such as "Sample 1" hold spaces too, so spaces displace only commas, and tabs that align.
     doubtful = best not in lines[-1] or (best == "," and ", " not in lines[-1]) or "\t\t" in text
@@ -205,9 +204,6 @@ def _readings(line: str) -> Iterator[list[str]]:
     if all(count_numbers(phrase.split()) < 2 for phrase in phrases) and len(phrases) > 1:
         yield phrases
     yield words
-    runs = ((is_text, list(run)) for is_text, run in groupby(words, lambda word: kind(word) == TEXT))
-    yield (
-        [cell for is_text, run in runs for cell in ([" ".join(run)] if is_text else run)]
-        if count_numbers(words)
-        else words
-    )
+    if count_numbers(words):
+        runs = groupby(words, lambda word: kind(word) == TEXT)
+        yield list(chain.from_iterable([" ".join(run)] if is_text else run for is_text, run in runs))

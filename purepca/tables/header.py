@@ -35,13 +35,11 @@ class Top:
         rows, half = self._rows, len(self._numeric) / 2
         whole = (i for i, cells in enumerate(rows) if self._fits(cells) and count_numbers(self._given(cells)) > half)
         start = next(whole, self._last if half else 1)
-        matching = (
-            i for i, cells in enumerate(rows[: start + 1]) if match and {*map(fold, match)} <= {*map(fold, cells)}
-        )
-        if (at := next(matching, None)) is None and (
-            (at := self._best(start)) is None or self._naming(rows[at])[0] < half
-        ):
-            top = 0 if at is None else at + 1
+        wanted = {*map(fold, match or ())}
+        at = next((i for i, cells in enumerate(rows[: start + 1]) if wanted and wanted <= {*map(fold, cells)}), None)
+        matched, at = at is not None, self._best(start) if at is None else at
+        if at is None or (not matched and self._naming(rows[at])[0] < half):
+            top, start = 0 if at is None else at + 1, min(start, len(rows) - 1) if half else 0
             while start > top and self._judge(start) == DATA and self._may_be_row(rows[start - 1]):
                 start -= 1
             if self._judge(start) == NAMES or (header and at is None):
@@ -59,7 +57,13 @@ class Top:
         data, least = self._records[start:], self._naming(names) if names else (len(self._numeric), 0)
         for i, (line, cells) in enumerate(data[: len(data) // 2 + 1] if self._numeric else ()):
             j = self._numeric[0]
-            wordy = line > 1 and self._fits(cells) and kind(cells[j]) == TEXT and not self._may_be_row(cells)
+            wordy = (
+                line > 1
+                and self._fits(cells)
+                and j < len(cells)
+                and kind(cells[j]) == TEXT
+                and not self._may_be_row(cells)
+            )
             if wordy and self._naming(cells) >= least and sum(cells[j] in row for _, row in data) == 1:
                 cures = [f"if the line holds units or a remark, pass {skip_advice(data, i, self.width)}"]
                 cures.insert(bool(names), f"if it holds the names, pass --skip-lines {span(1, line - 1)}")
@@ -103,14 +107,19 @@ class Top:
         for i, (line, cells) in reversed(list(enumerate(self._records[:start]))):
             gaps += any(below > line + 1 for below, _ in self._records[i + 1 : i + 2])
             prose = ", " in self._text[line - 1] and ", " not in self._text[self._records[self._last][0] - 1]
-            title = prose or (self._dialect.delimiter == " " and (0 in self._numeric or len(cells) > self.width))
-            fits = self._fits(cells) or (len(cells) == self.width + (1 if cells[0][-1:] == ":" else -1) and not prose)
+            title = (
+                prose
+                or count_numbers(cells)
+                or (self._dialect.delimiter == " " and (0 in self._numeric or len(cells) > self.width))
+            )
             touches = not (gaps or misfits or ranks)
+            one_off = len(cells) == self.width + (1 if cells[0].endswith(":") else -1) and not prose
+            fits = self._fits(cells) or (one_off and (not title or not gaps or len(cells) > self.width))
             single = self.width == 1 or (fits and touches and len(cells) == 1)
             if self._may_be_row(cells):
                 continue
             if (fits or (touches and not title)) if filled(cells) > 1 else single:
-                ranks.append((fits, self._naming(cells), -gaps, not prose, -i))
+                ranks.append((fits, self._naming(cells), -gaps - misfits, not prose, -i))
             elif (misfits := misfits + 1) > 2:
                 break
         return -max(ranks)[-1] if ranks else None
@@ -119,13 +128,14 @@ class Top:
         """Names that are numbers (years, wavelengths, 0 1 2) follow a name, and a pattern that the rows below lack."""
         cells, below = self._rows[at], [cells for cells in self._rows[at + 1 : at + 41] if len(cells) >= self.width]
         indexed = _are_row_names([row[0] for row in below])
-        cells = [""] * (len(cells) == self.width - 1 and indexed) + cells
+        cells = [""] * (len(cells) == self.width - 1 and indexed and kind(cells[0]) != TEXT) + cells
         places = [j for j, cell in enumerate(cells[: self.width]) if plain_number(cell) is not None]
         if not (places and below and self._fits(cells)):
             return DATA
         first, *body = ([nan if (x := plain_number(row[j])) is None else x for j in places] for row in [cells, *below])
         corner, named = cells[0].strip().lower(), NAMES if places[0] else DOUBTFUL
         cornered = corner in _CORNERS or (not corner and (indexed or 0 not in self._numeric))
+        cornered = cornered and (self._fits(self._rows[at]) or first[0] == 0)  # or it may be a row cut short
 
         def stands_out(pattern: Callable[[list[float]], bool]) -> bool:
             return pattern(first) and 2 * sum(map(pattern, body)) < len(body)
@@ -138,7 +148,11 @@ class Top:
         above = min(first) > 2 * max(max(map(abs, column)) for column in columns)
         outside = 2 * sum(not min(column) <= x <= max(column) for x, column in zip(first, columns)) > len(first)
         even, worded = stands_out(_even), TEXT in map(kind, self._given(cells))
-        if cornered or (above and (even or worded)) or (len(first) > 7 and outside and stands_out(_ordered)):
+        if (
+            (cornered and (_whole(first) or above or len(first) > 2))
+            or (above and (even or worded))
+            or (len(first) > 7 and outside and stands_out(_ordered))
+        ):
             return named
         several = len(first) > 2 and len(body) > 4
         whole = _whole(first) and not any(map(_whole, body)) and (several or first == list(range(len(first))))

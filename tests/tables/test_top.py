@@ -19,6 +19,7 @@ PREAMBLES = [
     "Flowers, stems, leaves\n",
     'Flowers; all of them | 2nd edition\nThe "best" ones, 4 in all\n\n',
     "2024\n",
+    "/*quarterly flowers\nsource: my garden\n*/\n<1960 Q1>\n",
     "".join(f"Remark {i}: these flowers were measured with a tape, twice, by the same person.\n" for i in range(400)),
 ]
 
@@ -50,6 +51,11 @@ def test_a_preamble_gives_the_clean_file(preamble, delimiter, copies):
 def test_a_title_without_a_header(title, delimiter):
     table = read(title.replace(",,", delimiter * 2) + BODY.replace(",", delimiter))
     assert list(table) == ROWS and table.notes == ["Skipped above the table: line 1."]
+
+
+def test_a_line_of_sizes_and_class_names_is_a_preamble():
+    table = read("3,4,good,bad\n1.5,2,3,4,0\n2.5,1,3,5,1\n3.5,7,1,2,0\n")
+    assert len(list(table)) == 3 and table.notes == ["Skipped above the table: line 1."]
 
 
 PROSE = """Reference data
