@@ -80,7 +80,7 @@ function play(button, slider, draw) {
   };
 }
 
-const redraws = [...document.querySelectorAll("figure")].map(figure => {
+const reloads = [...document.querySelectorAll("figure")].map(figure => {
   const [plot, note, slider, source] = [".plot", "output", "[type=range]", "script"].map(part => figure.querySelector(part));
   const [selects, boxes] = ["select", "[type=checkbox]"].map(part => [...figure.querySelectorAll(part)]);
   const save = () => Plotly.downloadImage({data: plot.data, layout: {...plot.layout, showlegend: true}}, {filename: plot.id});
@@ -94,7 +94,7 @@ const redraws = [...document.querySelectorAll("figure")].map(figure => {
     let layout = merged(structuredClone(spec.layout), frame?.layout);
     const data = spec.data.map((trace, n) => merged(trace, frame?.data[n]));
     note.innerHTML = layout.title.text;  // plotly would not wrap it; users' text in it is escaped already
-    layout = merged(layout, {title: {text: ""}, height: null, showlegend: false, margin: {t: slider ? 8 : 40}, uirevision: "" + pair});
+    layout = merged(layout, {title: {text: ""}, height: null, showlegend: false, margin: {t: slider ? 8 : 40}, uirevision: 1});
     if (layout.xaxis.side === "top") layout.margin.t += 22;
     if (narrow.matches) layout = merged(layout, {font: {size: 10}, ...spec.narrow});
     if (slider || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;  // so that a finger scrolls the page
@@ -107,19 +107,25 @@ const redraws = [...document.querySelectorAll("figure")].map(figure => {
     return Plotly.react(plot, data, layout, config).then(() => spec.names && nameArrows(plot));
   }
 
-  const load = () => { spec = JSON.parse(themed(source.textContent)); return draw(); };
-  load().then(() => plot.on("plotly_relayout", changes => spec.names && !changes.annotations && nameArrows(plot)));
+  async function load() {
+    spec = JSON.parse(themed(source.textContent));
+    Plotly.purge(plot);  // or Reset would go back to an earlier pair's view
+    await draw();
+    plot.on("plotly_relayout", changes => spec.names && !changes.annotations && nameArrows(plot));
+  }
+
+  load();
   for (const query of [dark, narrow]) query.addEventListener("change", load);
   for (const box of boxes) box.onchange = draw;
   if (slider) play(figure.querySelector(".controls button"), slider, draw);
   walk(plot);
-  return () => selects.length && draw();
+  return () => selects.length && load();
 });
 
 // All figures of rows show the same pair.
 for (const select of document.querySelectorAll("select")) select.onchange = () => {
   for (const twin of document.getElementsByName(select.name)) twin.value = select.value;
-  for (const redraw of redraws) redraw();
+  for (const reload of reloads) reload();
 };
 
 // Whatever is cut off says so, and can be scrolled by keyboard.

@@ -92,6 +92,10 @@ def _climb_frames(run: Run, climb: Sequence[Step], pair: int, goal: int, gone: C
     counts, quotients = [record.number for record in records], rounded((r.value for r in records), 10)
     colours = [GREY if i in gone else BLUE if i in tied else ORANGE for i in places]
     below: Spec = {"xaxis": "x3", "yaxis": "y3"}
+    low, high = min(value, *quotients), max(value, *quotients)
+    room = 0.08 * max(high - low, 1e-6 * abs(value)) or 1.0
+    axes = {"xaxis": axis(f"Along eigenvector {goal + 1}"), "yaxis3": {"range": [low - room, high + room]}}
+    axes["xaxis3"] = {"range": [counts[0] - 0.5, counts[-1] + 0.5]}
     x, y = [], []
     for n, (record, row) in enumerate(zip(records, weights)):
         along, off = (hypot(*[row[i] for i in places if (i in tied) == is_tied], 0) for is_tied in (True, False))
@@ -103,7 +107,7 @@ def _climb_frames(run: Run, climb: Sequence[Step], pair: int, goal: int, gone: C
             dots(x, y, GREY, 5),
             style.arrows([(x[-1], y[-1])], BLUE, 2.5),
             bars(heights, colours, xaxis="x2", yaxis="y2"),
-            line([counts[0], counts[-1] or 1], [value, value], GREY, 1, "dash", **below),
+            line([-1, counts[-1] + 1], [value, value], GREY, 1, "dash", **below),
             line(counts[: n + 1], quotients[: n + 1], BLUE, mode="lines+markers", **below),
         ]
         text = (
@@ -111,7 +115,7 @@ def _climb_frames(run: Run, climb: Sequence[Step], pair: int, goal: int, gone: C
             f"<b>{number(math.degrees(math.atan2(off, along)))}°</b> from eigenvector {goal + 1}<br>"
             f"Quotient ρ = <b>{number(record.value, 10)}</b>, residual {number(record.residual, 2)}"
         )
-        yield {"data": data, "layout": {"title": {"text": text}, "xaxis": axis(f"Along eigenvector {goal + 1}")}}
+        yield {"data": data, "layout": {"title": {"text": text}, **axes}}
 
 
 def climbs_of(run: Run) -> Spec:
@@ -130,19 +134,20 @@ def climbs_of(run: Run) -> Spec:
             frames[-1]["layout"]["title"]["text"] = text + "<br>Its bar turns grey. The next search is in what is left."
     data = [dict(trace) for trace in frames[0]["data"]]
     data[2]["hovertemplate"], data[4]["hovertemplate"] = "eigenvector %{x}: %{y:.3~g}", "step %{x}: %{y:.10~g}"
+    first = frames[0]["layout"]
     square = {"range": [-1.1, 1.1], "constrain": "domain", "showgrid": False, "showticklabels": False}
     layout = {
-        "xaxis": {**square, **frames[0]["layout"]["xaxis"], "domain": [0, 0.42]},
+        "xaxis": {**square, **first["xaxis"], "domain": [0, 0.42]},
         "yaxis": {**square, "scaleanchor": "x", "domain": [0.5, 1]},
         "xaxis2": axis("Eigenvector", anchor="y2", domain=[0.68, 1], dtick=1 + size // 7, tickangle=0),
         "yaxis2": axis("Weight of x", anchor="x2", domain=[0.5, 1], type="log", range=[-16.6, 0.3], dtick=4),
-        "xaxis3": axis("Step", anchor="y3", tickformat="~r"),
-        "yaxis3": axis("Quotient ρ", anchor="x3", domain=[0, 0.35]),
+        "xaxis3": axis("Step", anchor="y3", tickformat="~r", zeroline=False, **first["xaxis3"]),
+        "yaxis3": axis("Quotient ρ", anchor="x3", domain=[0, 0.35], **first["yaxis3"]),
         "shapes": [{"type": "circle", "x0": -1, "x1": 1, "y0": -1, "y1": 1, "line": {"color": GREY, "width": 1}}],
         "margin": {"l": 62},
         "height": 500,
     }
-    return figure(data, layout, frames[0]["layout"]["title"]["text"], frames=frames)
+    return figure(data, layout, first["title"]["text"], frames=frames)
 
 
 def iteration_of(run: Run) -> Spec:

@@ -132,6 +132,8 @@ def test_a_report_draws_any_pair_and_keeps_its_names_in_a_zoom(opened):
             page.locator("#biplot").get_by_role("button", name="Zoom in").press("Enter")
         assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") < radius / 16
         assert sorted(page.locator("#biplot .annotation-text").all_text_contents()) == ["x0", "x1", "x2", "x3"]
+        page.locator("#biplot").get_by_role("button", name="Reset axes").press("Enter")
+        assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") == pytest.approx(1.6 * radius)
 
         figure(page, "scores").get_by_label("setosa").press("Space")
         expect(page.locator("#scores .scatterlayer .point")).to_have_count(100)
