@@ -17,6 +17,7 @@ from .portable import portable
 
 HOMES = {
     "PCA": "model/pca",
+    "Monitor": "model/monitor",
     "Moments": "model/pca",
     "ConvergenceError": "linalg/errors",
     "eigenpairs": "linalg/solvers",

@@ -93,6 +93,27 @@ def check_what_boards_do_differently(PCA):
     assert PCA(1).fit_transform(list(map(bytearray, pixels))) == PCA(1).fit_transform(pixels)
 
 
+def check_monitor(purepca, arrests, tables, tolerance):
+    for case in tables:
+        rows, scale = list(map(floats, case["rows"])), case["scale"]
+        model, monitor = purepca.PCA(2, scale=scale).fit(rows), purepca.Monitor(2, scale=scale)
+        for row in rows:
+            monitor.update(row)
+        for row, expected in zip(rows, model.hotelling_t2(rows[:5])):
+            assert abs(monitor.check(row).t2 - expected) <= 100 * tolerance * (1 + expected), (case["name"], scale)
+        assert sum(monitor.check(row).alarm for row in rows) <= len(rows) / 10, (case["name"], scale)
+    monitor = purepca.Monitor(2, scale="minmax", forget=0.9, level=2 / 3)
+    for row in arrests["rows"] * 3:
+        monitor.update(row)
+    loaded = purepca.Monitor.from_json(monitor.to_json())
+    for row in arrests["rows"]:
+        assert loaded.check(row) == monitor.check(row)
+        assert refuses(monitor.update, row[1:]) and refuses(monitor.update, row[1:] + [NAN])
+        monitor.update(row)
+        loaded.update(row)
+    assert near(list(monitor.check(row))[:2] + list(monitor.limits()), arrests["monitored"], 10 * tolerance)
+
+
 def check(purepca, bits):
     epsilon, tolerance = math.ldexp(1, 1 - bits), 10.0 ** -DIGITS[bits]
     assert 1 + epsilon > 1 and 1 + epsilon / 2 == 1, "the floats have other bits"
@@ -103,4 +124,5 @@ def check(purepca, bits):
     worst = max(check_table(purepca, case, tolerance) for case in tables)
     check_options(purepca.PCA, cases["usarrests"], tolerance)
     check_what_boards_do_differently(purepca.PCA)
+    check_monitor(purepca, cases["usarrests"], cases["tables"], tolerance)
     return worst

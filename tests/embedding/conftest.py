@@ -5,7 +5,7 @@ import shutil
 import mpmath
 import pytest
 
-from purepca import PCA
+from purepca import PCA, Monitor
 from purepca.export.bundle import bundle
 from tests.datasets import ROOT, correlated, hard_tables, sample
 from tests.oracle import reference
@@ -56,10 +56,18 @@ def shared_files(tmp_path_factory):
     cases = json.loads((ROOT / "tests/data/cases.json").read_text(encoding="utf-8"))
     rows = sample("usarrests")
     model = PCA(3, scale="standard", whiten=True).fit(rows)
+    monitor = Monitor(2, scale="minmax", forget=0.9, level=2 / 3)
+    for row in rows * 4:
+        monitor.update(row)
+    on_cpython = {
+        "model": model.to_json(),
+        "scores": model.transform(rows)[0],
+        "monitored": [*monitor.check(rows[-1])[:2], *monitor.limits()],
+    }
     prepared = {
         "doubles": list(tables_for_doubles(cases)),
         "tables": list(tables_for_every_host()),
-        "usarrests": {**cases["usarrests"], "model": model.to_json(), "scores": model.transform(rows)[0]},
+        "usarrests": {**cases["usarrests"], **on_cpython},
     }
     (folder / "cases.json").write_text(json.dumps(prepared))
     return folder
@@ -67,5 +75,5 @@ def shared_files(tmp_path_factory):
 
 @pytest.fixture
 def host_folder(shared_files, tmp_path):
-    """The single file, the cases, and a model that CPython saved with its scores for one row."""
+    """The single file, the cases, and what CPython made of one table."""
     return shutil.copytree(shared_files, tmp_path / "host")

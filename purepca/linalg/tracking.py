@@ -1,0 +1,54 @@
+"""The largest eigenpairs of a matrix that has changed a little, by Lanczos' method from its last eigenvectors.
+
+If the start is a sum of k eigenvectors, k steps span them all. After a small change a few more steps make up the
+difference, so this costs about (k + 3) d² multiplications. The start may miss a pair that has since grown, so an early
+answer stands only if all that is left of the matrix is smaller than its k-th value. Otherwise all d steps are taken.
+
+Source: Comon and Golub, Tracking a few extreme singular values and vectors in signal processing, Proc. IEEE 78 (1990).
+
+>>> values, vectors, trace, norm = tracked_pairs([[2.0, 0.0], [0.0, 3.0]], 1, [1.0, 0.0])
+>>> values, trace, norm
+([3.0], 2.0, 2.0)
+"""
+
+from .basis import Basis
+from .lanczos import lanczos_steps
+from .primitives import EPSILON, dot, hypot
+from .shapes import Matrix, Rows, Vector
+from .tridiagonal import tridiagonal_pairs
+from .vectors import times, unit
+
+
+def _what_is_left(matrix: Matrix, values: Vector, vectors: Matrix) -> tuple[float, float]:
+    """The trace and the Frobenius norm of A - Σ λ v vᵀ, which a board has no room to hold."""
+    columns = list(zip(*vectors))
+    diagonal, beside = [], []
+    for i, column in enumerate(columns):
+        weighted = [value * entry for value, entry in zip(values, column)]
+        row = [entry - dot(weighted, other) for entry, other in zip(matrix[i], columns[: i + 1])]
+        diagonal.append(row[i])
+        beside.append(hypot(0, *row[:i]))
+    return sum(diagonal), hypot(hypot(*diagonal), 2**0.5 * hypot(*beside))
+
+
+def tracked_pairs(matrix: Matrix, k: int, start: Vector) -> tuple[list[float], Rows, float, float]:
+    """For a positive semidefinite A: the k largest values, their vectors, and the rest's trace and norm."""
+    basis = Basis(len(matrix))
+    alphas: list[float] = []
+    betas: list[float] = []
+    next_look = k + 2
+    for alpha, beta in lanczos_steps(matrix, basis, unit(start) if any(start) else None):
+        alphas.append(alpha)
+        done = len(alphas) == len(matrix)
+        if done or len(alphas) == next_look:
+            values, inner = tridiagonal_pairs(alphas, betas, k)
+            next_look += 1 + next_look // 2
+            # A pair's residual is β times the last entry of its vector.
+            if done or all(abs(beta * z[-1]) <= EPSILON * values[0] for z in inner):
+                vectors = [times(basis.columns, z) for z in inner]
+                trace, norm = _what_is_left(matrix, values, vectors)
+                if done or norm <= values[-1]:
+                    break
+                next_look = 0
+        betas.append(beta)
+    return values, vectors, trace, norm
