@@ -30,7 +30,7 @@ class Run:
 
     def __init__(self, trace: Any, names: Sequence[str], numbers: Sequence[str], letter: str, result: str) -> None:
         self.solver, self.names, self.numbers, self.letter, self.result = trace.solver, names, numbers, letter, result
-        self.deflation = getattr(trace, "deflation", "householder")
+        self.deflation = trace.deflation
         self.matrix = [list(map(float, row)) for row in trace.matrix]
         self.values, self.vectors = eigenpairs(self.matrix)
         self.rotations: list[Any] = []

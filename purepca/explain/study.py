@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from operator import truediv
 from typing import Any, Optional
 
 from ..linalg import steps
@@ -57,9 +58,10 @@ class Study:
     def analysed(self) -> Iterator[tuple[int, Vector]]:
         """Each row that the fit used, by its place: centred, scaled, and filled in as the fit did."""
         rows = (z for block in analysed_blocks(self.model, self.rows.cells) for z in block)
+        units = [self.unit if size else math.inf for size in self.model.column_deviations_]  # a constant is all zeros
         for i, z in enumerate(rows):
             if self.weights[i] and not math.isnan(sum(z)):
-                yield i, z if self.unit == 1 else [x / self.unit for x in z]
+                yield i, list(map(truediv, z, units))
 
     def _keep_first_rows(self) -> None:
         first, model = dict(islice(self.analysed(), 3)), self.model

@@ -29,8 +29,7 @@ def in_handy_units(model: PCA) -> tuple[Any, float]:
     handy = copy.copy(fit)
     handy.scale_ = [scale * unit for scale in fit.scale_]
     handy.loadings_ = [[x / unit for x in row] for row in fit.loadings_]
-    for name in ("standard_deviations_", "column_deviations_", "column_rounding_"):
-        if getattr(fit, name, None):
-            setattr(handy, name, [x / unit for x in getattr(fit, name)])
+    handy.standard_deviations_ = [x / unit for x in fit.standard_deviations_]
+    handy.column_deviations_ = [x / unit for x in fit.column_deviations_]
     handy.residual_deviation_ /= unit
     return handy, unit

@@ -1,5 +1,6 @@
 """The report: which figure stands where, and what is said of it."""
 
+import math
 from typing import Any
 
 from ..explain.labels import LabelledRows
@@ -88,7 +89,11 @@ def report_page(
     points = Points(model, LabelledRows(model, rows, groups, names), components, level, varimax)
     model = plain(model)
     blocks = [part_html(note) for note in notes_on(model)]
-    blocks += [heading("Variance"), scree_html(model), heading("Scores"), scores_html(points)]
+    blocks += [heading("Variance"), scree_html(model)]
+    if model.error_bound_:
+        power = math.ceil(math.log10(model.error_bound_))
+        blocks.append(part_html(f"Proved: a relative error of at most 1e{power} in each variance that is not null."))
+    blocks += [heading("Scores"), scores_html(points)]
     if points.rank > 1:
         blocks += [heading("Biplot"), plane_html("biplot", biplot_of(points), _BIPLOT, points)]
     blocks += [heading("Loadings"), figure_html("loadings", loadings_of(model, "PC", model.loadings_), _LOADINGS)]

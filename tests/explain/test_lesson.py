@@ -159,10 +159,10 @@ def test_what_is_no_fit_is_refused():
         lesson(PLAIN, PLAIN)
 
 
-def test_a_fit_with_only_null_components_is_refused():
-    rows = [[1e15], [1e15 + 0.125]]
-    with pytest.raises(ValueError, match="rounding"):
-        lesson(PCA().fit(rows), rows)
+def test_a_column_of_rounding_errors_is_shown_as_the_constant_that_the_fit_takes_it_for():
+    rows = AWKWARD["a column of rounding errors"][0]
+    model = PCA().fit(rows)
+    assert not body(tables(model, rows, "covariance")[0])[0].any() and "agree with the fit" in lesson(model, rows)
 
 
 def test_too_many_cells_are_refused(monkeypatch):

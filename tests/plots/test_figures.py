@@ -324,6 +324,17 @@ def test_proven_digits_are_the_certificates():
     assert "Proven digits" not in plots.report_page(model, PLAIN)
 
 
+def test_the_report_rounds_the_fits_bound_up():
+    stated = float(re.search(r"relative error of at most (\S+)", plots.report_page(MODEL, WINE))[1])
+    assert MODEL.error_bound_ <= stated < 10 * MODEL.error_bound_
+
+
+def test_a_transposed_files_rows_go_by_its_columns(tmp_path):
+    (tmp_path / "t.csv").write_text("gene,s1,s2,s3\na,1,2,4\nb,3,1,2\n")
+    assert not main(["fit", str(tmp_path / "t.csv"), "--transpose", "--report", str(tmp_path / "r.html")])
+    assert spec_of((tmp_path / "r.html").read_text("utf-8"), "scores")["data"][0]["text"][0] == "column 2 s1"
+
+
 def test_what_cannot_be_drawn_is_refused(monkeypatch):
     column, wide = AWKWARD["one column"][0], AWKWARD["wide"][0]
     for message, draw in {
