@@ -20,7 +20,7 @@ HOMES = {
     "Monitor": "model/monitor",
     "Moments": "model/pca",
     "ConvergenceError": "linalg/errors",
-    "eigenpairs": "linalg/solvers",
+    "eigenpairs": "linalg/answer",
     "steps": "linalg/trace",
 }
 _HEADER = '''\

@@ -2,7 +2,7 @@
 
 from .errors import ConvergenceError
 from .records import Estimate, RitzEstimate, Rotation
-from .solvers import eigenpairs
+from .answer import eigenpairs
 from .trace import Trace, steps
 
 __all__ = ["ConvergenceError", "Estimate", "RitzEstimate", "Rotation", "Trace", "eigenpairs", "steps"]

@@ -24,7 +24,7 @@ from .errors import ConvergenceError
 from .iterates import Iterate
 from .primitives import dot
 from .shapes import Matrix, Rows, Vector
-from .vectors import frobenius, generic_start, identity, mirrored, plus_multiple, times, unit
+from .vectors import frobenius, generic_start, identity, mirrored, plus_multiple, times
 
 
 def hotelling(matrix: Matrix, values: Vector, vectors: Matrix) -> Rows:
@@ -112,7 +112,6 @@ def deflating(
     name: str,
     k: int,
     unchecked: bool = False,
-    start_in: Optional[Callable[[Remainder], Vector]] = None,
     tol: Optional[float] = None,
     max_steps: Optional[int] = None,
 ) -> Iterator[tuple[Iterate, bool]]:
@@ -127,8 +126,7 @@ def deflating(
         size = len(rest.matrix)
         tolerance = (8 + size) * arithmetic.epsilon * rest.norm + arithmetic.tiny if tol is None else tol * rest.norm
         limit = step_limit(size, arithmetic) if max_steps is None else max_steps
-        start = unit(start_in(rest), arithmetic) if start_in else generic_start(rest.matrix, arithmetic)
-        for count, here in enumerate(method(rest.matrix, start, arithmetic)):
+        for count, here in enumerate(method(rest.matrix, generic_start(rest.matrix, arithmetic), arithmetic)):
             yield here, here.residual <= tolerance
             if here.residual <= tolerance:
                 break

@@ -1,10 +1,18 @@
-"""Every eigenvalue of an integer matrix to any number of proved bits, by the fit's own test and refinement.
+"""Every eigenvalue of a matrix as written, to any number of proved digits, by the fit's own test and refinement.
 
->>> values, exponent, _, _ = exact_pairs([[1, 1], [1, 1]], 200)
->>> abs(values[0] - 2 ** (1 - exponent)) * 2**200 <= values[0], values[1]
-(True, 0)
+A common denominator makes the entries integers, and their rank tells how many eigenvalues are exactly 0.
+
+>>> decimal_pairs([[1, 1], [1, 0]], 1, "auto", 20)[0]
+[Decimal('1.61803398874989484820')]
 """
 
+import math
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from typing import Any, Optional
+
+from .checks import MAX_DIGITS, check_count
+from .written import written_matrix
 from .errors import ConvergenceError
 from .fixed_point import FixedMatrix
 from .integers import Integers
@@ -12,6 +20,9 @@ from .primitives import PRECISION
 from .rank import PRIME, rank_of
 from .refinement import refined
 from .solvers import largest_pairs
+
+
+_SPARE_BITS = 24
 
 
 def exact_pairs(entries: Integers, bits: int, solver: str = "auto") -> tuple[list[int], int, Integers, int]:
@@ -29,3 +40,40 @@ def exact_pairs(entries: Integers, bits: int, solver: str = "auto") -> tuple[lis
     if not found:
         raise ConvergenceError("The refinement", matrix.passes, 1.0)
     return found.values, found.matrix.unit, found.vectors, found.matrix.bits
+
+
+def _bits_lost_to_gaps(values: list[int], bits: int) -> int:
+    """A vector's error is its value's, over the relative gap to the next. Values that agree to all bits are ties."""
+    losses = [abs(a).bit_length() - (a - b).bit_length() for a, b in zip(values, values[1:]) if a != b]
+    return max((loss for loss in losses if loss <= bits + 8), default=0)
+
+
+def _of_length(wanted: int, direction: list[int]) -> list[int]:
+    """The nearest integers. The largest is positive; among entries that tie up to the last place, the first."""
+    length = math.isqrt(sum(x * x for x in direction))
+    vector = [(2 * x * wanted + length) // (2 * length) for x in direction]
+    largest = max(map(abs, vector))
+    return vector if next(x for x in vector if abs(x) >= largest - 1) > 0 else [-x for x in vector]
+
+
+def decimal_pairs(A: Any, k: Optional[int], solver: str, digits: int) -> tuple[list[Decimal], list[list[Decimal]]]:
+    """Each value has a relative error below 10 ** -digits, which takes one more digit than that to write down."""
+    places = check_count("digits", digits, MAX_DIGITS) + 1
+    matrix = written_matrix(A)
+    k = check_count("k", k, len(matrix))
+    denominator = math.lcm(*{x.denominator for row in matrix for x in row})
+    integers = [[x.numerator * (denominator // x.denominator) for x in row] for row in matrix]
+
+    bits = math.ceil(places * math.log2(10))
+    values, exponent, vectors, _ = exact_pairs(integers, bits + _SPARE_BITS, solver)
+    lost = _bits_lost_to_gaps(values[: k + 1], bits)
+    if lost > _SPARE_BITS - 8:
+        values, exponent, vectors, _ = exact_pairs(integers, bits + _SPARE_BITS + lost, solver)
+
+    context = Context(places, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    unit = Fraction(2) ** exponent / denominator
+    rounded = [_of_length(10**places, vector) for vector in vectors[:k]]
+    return (
+        [context.divide(value * unit.numerator, unit.denominator) for value in values[:k]],
+        [[context.scaleb(x, -places) if x else Decimal(0) for x in vector] for vector in rounded],
+    )

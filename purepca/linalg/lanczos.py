@@ -25,7 +25,7 @@ from .arithmetic import FLOAT, Arithmetic
 from .basis import Basis
 from .deflation import hotelling
 from .elimination import all_below
-from .primitives import EPSILON, dot
+from .primitives import dot
 from .shapes import Matrix, Pairs, Vector
 from .tridiagonal import tridiagonal_pairs
 from .vectors import frobenius, generic_start, times
@@ -60,6 +60,11 @@ def lanczos_steps(
             return
 
 
+def has_settled(beta: float, values: Vector, inner: Matrix, arithmetic: Arithmetic = FLOAT) -> bool:
+    """Whether these Ritz pairs are right up to rounding. A pair's residual is β times the last entry of its vector."""
+    return all(abs(beta * z[-1]) <= arithmetic.epsilon * abs(value) for value, z in zip(values, inner))
+
+
 def are_largest(matrix: Matrix, values: list[float], vectors: Matrix, arithmetic: Arithmetic = FLOAT) -> bool:
     """Whether the rest of A is no larger than these eigenpairs."""
     norm = frobenius(matrix, arithmetic)
@@ -81,8 +86,7 @@ def lanczos_pairs(matrix: Matrix, k: int, unchecked: bool = False) -> Pairs:
         done = len(alphas) == size
         if done or len(alphas) == next_look < 0.7 * size:
             values, inner = tridiagonal_pairs(alphas, betas, k)
-            # A pair's residual is β times the last entry of its vector.
-            if done or all(abs(beta * z[-1]) <= EPSILON * abs(value) for value, z in zip(values, inner)):
+            if done or has_settled(beta, values, inner):
                 vectors = [times(basis.columns, z) for z in inner]
                 if done or unchecked or are_largest(matrix, values, vectors):
                     break

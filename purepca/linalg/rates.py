@@ -19,7 +19,7 @@ from typing import Any, Optional
 from .jacobi import off_diagonal_norm
 from .primitives import EPSILON
 from .records import Estimate, Record, Rotation
-from .solvers import eigenpairs
+from .answer import eigenpairs
 
 _TIE = 1000 * EPSILON  # eigenvalues this close, as a share of the largest, are one to the residual
 

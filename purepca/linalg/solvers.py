@@ -1,8 +1,5 @@
-"""Running a solver for its answer. trace.py runs the same code to be watched."""
+"""Running a solver in floats for its answer. runs.py drives the same code to be watched."""
 
-from typing import Any, Optional
-
-from .checks import check_choice, check_count, symmetric_matrix
 from .deflation import Householder, deflating
 from .jacobi import jacobi_rotations
 from .lanczos import lanczos_pairs
@@ -63,16 +60,3 @@ def oriented(values: Vector, vectors: Rows) -> Rows:
             low = 0
         signed.append(vector if high > low else [0.0 - entry for entry in vector])
     return signed
-
-
-def eigenpairs(A: Any, k: Optional[int] = None, solver: str = "auto") -> Pairs:
-    """The k largest eigenvalues of a real symmetric matrix, and their unit eigenvectors as rows.
-
-    >>> values, vectors = eigenpairs([[3, 4], [4, -3]])
-    >>> [round(value, 12) for value in values], [round(entry, 3) for entry in vectors[0]]
-    ([5.0, -5.0], [0.894, 0.447])
-    """
-    check_choice("solver", solver, SOLVERS)
-    matrix, unit = symmetric_matrix(A)
-    values, vectors = largest_pairs(matrix, check_count("k", k, len(matrix)), solver)
-    return [value * unit for value in values], oriented(values, vectors)

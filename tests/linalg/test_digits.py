@@ -1,0 +1,91 @@
+"""`eigenpairs(digits=)` against mpmath, which is given many more digits."""
+
+import decimal
+from decimal import Decimal
+from fractions import Fraction
+
+import mpmath
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from purepca.linalg import eigenpairs
+from tests.matrices import families
+
+
+def hilbert(size):
+    return [[Fraction(1, i + j + 1) for j in range(size)] for i in range(size)]
+
+
+def exactly(x):
+    x = Fraction(x)
+    return mpmath.mpf(x.numerator) / x.denominator
+
+
+def check(matrix, digits, k=None, solver="auto", spare=100, name=""):
+    """An eigenvalue more than `spare` decades below the largest is taken to be 0."""
+    values, vectors = eigenpairs(matrix, k, solver, digits=digits)
+    assert len(values) == len(vectors) == (k or len(matrix)), name
+    assert {type(x) for row in [values, *vectors] for x in row} == {Decimal}, name
+    with mpmath.workdps(2 * digits + spare + 20):
+        expected, axes = mpmath.eigsy(mpmath.matrix([[*map(exactly, row)] for row in matrix]))
+        floor, error = max(map(abs, expected)) * mpmath.mpf(10) ** -spare, mpmath.mpf(10) ** -digits
+        expected = [x if abs(x) > floor else 0 for x in expected]
+        found = mpmath.matrix([[*map(exactly, vector)] for vector in vectors])
+        for value, truth, along in zip(values, expected[::-1], (found * axes).tolist()):
+            assert abs(exactly(value) - truth) <= error * abs(truth), name
+            astray = [x for x, other in zip(along, expected) if abs(other - truth) > error * abs(truth)]
+            assert mpmath.norm(astray) <= error, name
+        assert mpmath.norm(found * found.T - mpmath.eye(len(values)), mpmath.inf) <= error, name
+    assert all(max(vector) >= -min(vector) - Decimal(10) ** -digits for vector in vectors), name
+    return values, vectors
+
+
+@pytest.mark.parametrize(("size", "digits"), [(1, 5), (2, 1), (3, 1000), (12, 50), (20, 15)])
+def test_hilbert(size, digits):
+    check(hilbert(size), digits)
+
+
+@pytest.mark.parametrize("solver", ["jacobi", "power", "rayleigh"])
+def test_any_solver_may_propose(solver):
+    check(hilbert(8), 30, 3, solver)
+
+
+@pytest.mark.parametrize("size", [2, 6])
+def test_families(size):
+    for name, matrix in families(size).items():
+        check(matrix, 30, name=name)
+
+
+def test_close_values_get_vectors_of_full_accuracy():
+    third, gap = Fraction(1, 3), Fraction(1, 10**25)
+    check([[third + 2 * gap, gap, 0], [gap, third, 3 * gap], [0, 3 * gap, third - gap]], 30)
+    check([[abs(i - 10) if i == j else int(abs(i - j) == 1) for j in range(21)] for i in range(21)], 20)  # Wilkinson's
+
+
+def test_a_value_far_below_the_range_of_floats():
+    check([[1, 1, 2], [1, 1 + Fraction(1, 10**700), 2], [2, 2, Decimal("-1e400")]], 20, spare=1200)
+
+
+def test_decimals_count_as_written_and_floats_as_stored():
+    assert eigenpairs([[Decimal("0.1"), Decimal("0.3")], [Decimal("0.3"), Decimal("0.9")]], digits=40)[0] == [1, 0]
+    assert check([[0.1, 0.3], [0.3, 0.9]], 40)[0][1] != 0
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.fractions(-9, 9, max_denominator=7), min_size=12, max_size=12), st.integers(1, 40))
+def test_singular_and_indefinite_matrices(entries, digits):
+    rows = [entries[i : i + 3] for i in range(0, 12, 3)]
+    check([[x[0] * y[0] + x[1] * y[1] - x[2] * y[2] for y in rows] for x in rows], digits)
+
+
+def test_the_callers_decimal_context_does_not_matter():
+    expected = eigenpairs(hilbert(3), digits=40)
+    with decimal.localcontext(decimal.Context(3, decimal.ROUND_UP, traps=[decimal.Inexact])):
+        assert eigenpairs(hilbert(3), digits=40) == expected
+
+
+@pytest.mark.parametrize("digits", [0, -1, 2.5, "50", True, 10**6])
+def test_bad_digits(digits):
+    with pytest.raises(ValueError, match="digits must be a whole number from 1 to"):
+        eigenpairs([[1]], digits=digits)
