@@ -11,7 +11,7 @@ from .stages import stages
 from .study import Study
 
 _PLAIN = {
-    **dict(zip("₁₂ₖ×·−─█", "12k*.--#")),
+    **dict(zip("₁₂ₖ×·−─█", ["_1", "_2", "_k", *"*.--#"])),
     **{"x̄": "mean", "⁻¹": "^-1", "²": "^2", "ᵀ": "'", "ᵐ": "^m", "≈": "~", "←": "<-", "‖": "||", "…": "...", "°": ""},
     **{"λ": "lambda", "θ": "theta", "ρ": "rho", "σ": "sigma", "μ": "mu", "Σ": "sum", "√": "sqrt "},
 }
@@ -44,7 +44,7 @@ def _text(part: Part, spell: Callable[[str], str]) -> str:
         return textwrap.fill(spell(part), WIDTH, break_on_hyphens=False)
     if not isinstance(part, Formula):
         return _side_by_side(part, spell)
-    lines = [part.text.replace("; ", " " * 8), "where " + "; ".join(map(" is ".join, part.where.items()))]
+    lines = [*part.text.split("; "), "where " + "; ".join(map(" is ".join, part.where.items()))]
     lines += ["Proofs: " + " ".join(part.proofs)] * bool(part.proofs)
     return "\n".join(textwrap.fill(spell(x), WIDTH, initial_indent=" " * 7, subsequent_indent=" " * 9) for x in lines)
 

@@ -1,5 +1,6 @@
 """The terminal lesson: every number that it prints is checked against numpy, or against `steps` itself."""
 
+import json
 import math
 import re
 import subprocess
@@ -163,6 +164,13 @@ def test_a_column_of_rounding_errors_is_shown_as_the_constant_that_the_fit_takes
     rows = AWKWARD["a column of rounding errors"][0]
     model = PCA().fit(rows)
     assert not body(tables(model, rows, "covariance")[0])[0].any() and "agree with the fit" in lesson(model, rows)
+
+
+def test_a_stored_fit_with_only_null_components_is_refused():
+    stored = json.loads((ROOT / "tests/data/model-v1.json").read_text())
+    model = PCA.from_json(json.dumps({**stored, "standard_deviations": [0.0, 0.0]}))
+    with pytest.raises(ValueError, match="lost in rounding"):
+        lesson(model, PLAIN)
 
 
 def test_too_many_cells_are_refused(monkeypatch):
