@@ -26,9 +26,12 @@ def largest_bits(row: Sequence[int]) -> int:
 
 
 def to_integer(x: float, bits: int) -> int:
-    """x * 2 ** bits, rounded down."""
-    fraction, exponent = math.frexp(x)
-    return shift(int(math.ldexp(fraction, PRECISION)), exponent - PRECISION + bits)
+    """x * 2 ** bits, without its fraction."""
+    try:
+        return int(math.ldexp(x, bits))
+    except OverflowError:
+        fraction, exponent = math.frexp(x)
+        return shift(int(math.ldexp(fraction, PRECISION)), exponent - PRECISION + bits)
 
 
 def as_ratio(x: float) -> tuple[int, int]:

@@ -32,7 +32,7 @@ def float_column(cells: Sequence[float]) -> Column:
         whole = list(map(math.floor, cells))
         if whole == list(cells):  # counts and codes were not rounded, if a float can hold all their digits
             return Column(whole, 1, int(low), int(high), largest * EPSILON > 2 and float in map(type, cells))
-    least = low if low > 0 else -high if high < 0 else min(filter(None, map(abs, cells)))
+    least = low if low > 0 else -high if high < 0 else min(map(abs, cells)) or min(filter(None, map(abs, cells)))
     bits = PRECISION - math.frexp(least)[1]
     if largest * EPSILON < 1 and bits + PRECISION < MAX_EXPONENT:
         unit, floor = math.ldexp(1.0, bits), math.floor

@@ -21,7 +21,7 @@ from ..linalg.conditioning import is_conditioned
 from ..linalg.integers import as_ratio, to_integer
 from ..linalg.primitives import EPSILON, PRECISION, dot, hypot, truediv
 from ..linalg.shapes import Matrix, Rows, Vector
-from ..linalg.vectors import mirrored
+from ..linalg.vectors import diagonal_of, mirrored
 from .sums import Sums
 
 U = EPSILON / 2
@@ -65,27 +65,38 @@ def _lost(columns: Rows, high: Rows) -> Rows:
     return mirrored(lower)
 
 
+def _products(centred: Rows, allowed: float) -> Optional[Rows]:
+    """T. Collinear columns mostly show among the first few, and then the rest is not worth summing."""
+    lower: Rows = []
+    for i, z in enumerate(centred):
+        if i == 24 and not is_conditioned(lower, least_eigenvalue(len(centred), 0.0, allowed)):
+            return None
+        lower.append([dot(z, other) for other in centred[: i + 1]])
+    return mirrored(lower)
+
+
 def filtered(columns: Matrix, totals: Vector, allowed: float, with_ends: bool, few: bool) -> Optional[Scatter]:
     """The scatter of a block of floats, or None. If only a `few` large variances are wanted, η may be left in doubt."""
-    n, ones = len(columns[0]), [1.0] * len(columns[0])
-    means = [total / n for total in totals]
-    guesses = [float(x[0]) if abs(x[0] - mean) <= 4 * U * abs(mean) else mean for x, mean in zip(columns, means)]
+    n, d = len(columns[0]), len(columns)
+    guesses = [
+        float(x[0]) if abs(x[0] * n - total) <= 4 * U * abs(total) else total / n for x, total in zip(columns, totals)
+    ]
     centred = [[x - guess for x in column] for column, guess in zip(columns, guesses)]
-    high = mirrored([[dot(z, other) for other in centred[: i + 1]] for i, z in enumerate(centred)])
-    squares = [row[i] for i, row in enumerate(high)]
-    if not all(map(_is_ordinary, columns, guesses, centred, squares)):
+    high = _products(centred, allowed)
+    if not high or not all(map(_is_ordinary, columns, guesses, centred, diagonal_of(high))):
         return None
-    sums, roots = [dot(z, ones) for z in centred], [math.sqrt(square) or math.inf for square in squares]
+    ones, roots = [1.0] * n, [math.sqrt(row[i]) or math.inf for i, row in enumerate(high)]
+    sums = [dot(z, ones) for z in centred]
     # T is about the guess, not the mean. The difference counts as error, and so does all that is of the order of u².
-    offset = hypot(*map(truediv, sums, roots)) ** 2 / n + 4 * len(columns) * U * U
-    norm = hypot(*[hypot(*map(truediv, row, roots)) / root for row, root in zip(high, roots)])
-    low, doubt = None, 0.0
-    if not is_conditioned(high, least_eigenvalue(len(columns), offset + U * norm, allowed)):
-        if not is_conditioned(high, least_eigenvalue(len(columns), offset, allowed)):
-            return None
-        low, doubt = (None, U) if few else (_lost(centred, high), 0.0)
-    ends = [(min(column), max(column)) for column in columns] if with_ends else []
-    return Scatter(n, guesses, sums, high, low, ends, [total % 1 != 0 for total in totals], allowed, doubt)
+    offset = hypot(*map(truediv, sums, roots)) ** 2 / n + 4 * d * U * U
+    eta = offset + U * hypot(*[hypot(*map(truediv, row, roots)) / root for row, root in zip(high, roots)])
+    # The least error that can be shown leaves most for the test. Failing that, η must be made up for, or left in doubt.
+    for error, covered in (allowed / 4, eta), (allowed, eta), (allowed * 2 / 3, offset):
+        if is_conditioned(high, least_eigenvalue(d, covered, error)):
+            low, doubt = (None, 0.0) if covered == eta else (None, U) if few else (_lost(centred, high), 0.0)
+            ends = [(min(column), max(column)) for column in columns] if with_ends else []
+            return Scatter(n, guesses, sums, high, low, ends, [total % 1 != 0 for total in totals], error, doubt)
+    return None
 
 
 def as_sums(scatter: Scatter) -> Sums:

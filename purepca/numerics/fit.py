@@ -49,8 +49,9 @@ class Solution(NamedTuple):
     spectrum: Spectrum
 
 
-def request_for(options: Options) -> Request:
-    return Request(options.solver, options.wanted, ACCURACY / 4)
+def request_for(options: Options, spent: float = 0.0) -> Request:
+    """The test may use all the error that the sums and the last roundings leave."""
+    return Request(options.solver, options.wanted, ACCURACY / 1.02 - _ROUNDING - spent)
 
 
 def _divisor(weight: int, unit: int, rows: int, options: Options) -> tuple[int, int]:
@@ -92,7 +93,7 @@ def _from_scatter(scatter: Scatter, options: Options) -> Optional[tuple[Scaling,
     if len(varying) < len(high):
         high, low = _part(high, varying), low and _part(low, varying)
     factors = [1 / scaling.scale[j] for j in varying] if options.scale else None
-    found = proved_pairs(FloatMatrix(high, low, factors), len(high), request_for(options))
+    found = proved_pairs(FloatMatrix(high, low, factors), len(high), request_for(options, scatter.error))
     if not found:
         return None
     return scaling, spectrum_of(*found, 1 / math.sqrt(divisor), found[0].vectors, 0.0, len(high))
@@ -118,7 +119,9 @@ def _from_sums(sums: Sums, rows: int, options: Options) -> tuple[Scaling, Spectr
     ]
     matrix: Any = mirrored(triangle)
     noise = [scaling.rounding[j] for j in varying]
-    spectrum = exact_spectrum(matrix, weight * divisor[0] * common * common, noise, request_for(options), False)
+    spectrum = exact_spectrum(
+        matrix, weight * divisor[0] * common * common, noise, request_for(options, sums.error), False
+    )
     return scaling, with_axes(spectrum, spectrum.axes)
 
 
@@ -197,7 +200,7 @@ def solve_table(table: Table, options: Options) -> tuple[Solution, Moments]:
     def attempt(few: bool) -> tuple[Solution, Moments]:
         def quick(block: Block) -> Optional[Scatter]:
             may_doubt = few and few_of(len(block.columns), request) > 0
-            return filtered(block.columns, block.totals, ACCURACY / 2, options.scale == "minmax", may_doubt)
+            return filtered(block.columns, block.totals, ACCURACY * 0.72, options.scale == "minmax", may_doubt)
 
         can_filter = DOT_ROUNDS_ONCE and options.center and table.weights is None
         moments = Moments().read(table, _FILTER_ROWS, quick) if can_filter else Moments().read(table)

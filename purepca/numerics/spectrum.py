@@ -24,7 +24,7 @@ from ..linalg.solvers import largest_pairs
 from ..linalg.square_root import integer_cholesky
 from ..linalg.vectors import mirrored, unit
 
-ACCURACY = max(1e-12, 64 * EPSILON)  # the promise. Half is for the filter, and a quarter for the test.
+ACCURACY = max(1e-12, 64 * EPSILON)  # the promise
 TIE = EPSILON**0.6  # variances tie when they agree to this, 4e-10
 # Above this least eigenvalue, in a matrix scaled to a unit diagonal, errors of ε² or 2⁻²⁶ ε in it stay below ε.
 _CONDITIONED = 2.0**-24
@@ -57,7 +57,7 @@ def proved_pairs(matrix: Any, size: int, request: Request, nullity: int = 0) -> 
     few = few_of(size, request)
     found = few and refined(matrix, largest_pairs(matrix.rounded(), few, solver, True)[1], goal, solver)
     rest = found and left_out(matrix.rounded(), found.matrix.floats(found.vectors), goal)
-    if found and rest and rest.error < goal / 4:
+    if found and rest and found.error + rest.error <= goal:
         return found, rest
     check_all_wanted(size, size)
     every = refined(matrix, largest_pairs(matrix.rounded(), size, solver)[1], goal, solver, nullity)
@@ -137,7 +137,7 @@ def _by_square_root(
         return None
     gram, conditioned = _gram_of_factor(factor)
     sizes = [bit_length(row[i]) for i, row in enumerate(gram)]
-    if few_of(rank, request) and shift(max(noise), up + 26) >> min(sizes):  # some component may be null: count them
+    if few_of(rank, request) and not _is_conditioned(gram, [shift(max(noise), up)] * rank):  # count the nulls
         for i, row in enumerate(longer):
             row[i] -= shift(noise[i], up)
         rank = len(integer_cholesky(longer, floor)[0])
@@ -158,7 +158,7 @@ def exact_spectrum(matrix: Integers, denominator: int, noise: Vector, request: R
     factor = root_of(1, denominator, -exponent)
     floors = [p * p * denominator // (q * q) for p, q in map(as_ratio, noise)]
     conditioned = _is_conditioned(matrix, floors)
-    tight = Request(request.solver, request.wanted, min(request.goal, 16 * len(matrix) * EPSILON))
+    tight = Request(request.solver, request.wanted, min(request.goal / 2, 16 * len(matrix) * EPSILON))
     quick = None if conditioned else _by_square_root(matrix, exponent, floors, tight, is_gram)
     if quick:
         return spectrum_of(quick[0], quick[1], factor, *quick[2:])
