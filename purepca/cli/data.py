@@ -9,14 +9,19 @@ import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from itertools import chain, tee
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from ..model.summary import counted
+from ..moments.accumulator import Moments
 from ..moments.rows import check_size
 from ..tables import Batch, SquareTable, read_matrix, read_table
 from ..tables.cells import show
 from .terminal import Progress
+from .workers import shared_map
+
+T = TypeVar("T")
 
 
 class Rows:
@@ -54,7 +59,6 @@ class Data(ExitStack):
         super().__init__()
         self.name = _name_of(args.file)
         self.progress, self.missing = Progress(), missing
-        self.dropped = 0
         with ExitStack() as opened, _errors_in(self.name):
             opened.callback(self.progress.clear)
             self._file = opened.enter_context(_open(args.file))
@@ -79,24 +83,22 @@ class Data(ExitStack):
         self._weighted = getattr(args, "weights", None) is not None
 
     def blocks(self, doing: str) -> Iterator[Batch]:
-        """One pass over the file, with progress."""
+        return self.scan(doing, lambda batch: batch, map)
+
+    def scan(self, doing: str, job: Callable[[Batch], T], mapper: Any = shared_map) -> Iterator[T]:
+        """One pass over the file, with progress, that gives `job(batch)` for each batch."""
         size = os.fstat(self._file.fileno()).st_size if self.progress.enabled and self._file.seekable() else 0
         count = 0
         with _errors_in(self.name):
-            for batch in self.table.blocks():
-                count += len(batch.lines)
+            for rows, result in self.table.scan(job, mapper):
+                count += rows
                 self.progress.update(f"{doing}: {count:,} rows" + (f", {self._file.tell() / size:.0%}" if size else ""))
-                yield batch
+                yield result
         self.progress.update(f"{doing}: {count:,} rows read, working", at_once=True)
 
-    def kept_blocks(self, doing: str) -> Iterator[Batch]:
-        """The same without the rows that --missing drop leaves out. `dropped` counts them."""
-        self.dropped = 0
-        for batch in self.blocks(doing):
-            kept = batch.complete() if self.missing == "drop" else batch
-            self.dropped += len(batch.lines) - len(kept.lines)
-            if kept.lines:
-                yield kept
+    def moments(self) -> Moments:
+        job = partial(_moments_of, self.table.columns, self.missing)
+        return sum(self.scan("Fitting", job), Moments())
 
     def rows_and_weights(self, doing: str) -> tuple[Rows, Iterator[float] | None]:
         """One pass. The weights must be taken in step with the rows, or they pile up."""
@@ -108,8 +110,9 @@ class Data(ExitStack):
     def held(self) -> tuple[HeldRows, list[list[str]]]:
         """The kept rows, and each label column, in memory."""
         batches, count = [], 0
-        for batch in self.kept_blocks("Reading"):
-            batches.append(batch)
+        for batch in self.blocks("Reading"):
+            batch = batch.complete() if self.missing == "drop" else batch
+            batches += [batch] * bool(batch.lines)
             check_size(count := count + len(batch.lines), len(batch.numbers))
         labels = [[cell for batch in batches for cell in batch.labels[j]] for j in range(len(self.table.label_columns))]
         return HeldRows(batches, self.table.columns, self.progress, self.table.transposed), labels
@@ -152,6 +155,12 @@ class Data(ExitStack):
             self.progress.update(f"Receiving: {copy.tell() / 1e6:,.0f} MB")
         copy.seek(0)
         return copy
+
+
+def _moments_of(names: list[str], missing: str, batch: Batch) -> Moments:
+    moments = Moments(batch, batch.weights, missing)
+    moments.names = names
+    return moments
 
 
 def matrix_from(path: str, args: Namespace) -> SquareTable:

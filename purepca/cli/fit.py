@@ -5,7 +5,6 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ..model.pca import PCA
 from .data import Data
 from .options import add_analysis, add_file, add_model, model_for
 from .outputs import Outputs
@@ -52,6 +51,8 @@ def run(args: Namespace) -> int:
             data.check_size(proving.check_table_size)
         if args.covariance:
             model.fit_covariance(data.matrix, args.samples)
+        elif args.missing != "impute":
+            model.fit_moments(data.moments())
         else:
             rows, weights = data.rows_and_weights("Fitting")
             model.fit(rows, sample_weight=weights)
@@ -80,7 +81,7 @@ def run(args: Namespace) -> int:
             outliers = Outliers(model, args.outliers, True, keep_all=args.json) if args.outliers else None
             score(model, data, None if args.scores is None else outputs.writer("--scores"), rotated, outliers)
             if outliers:
-                sections.append(("outliers", outliers.record(), "" if args.json else outliers.text()))
+                sections.append(("outliers", outliers.record(), "" if args.json else outliers.text(args.transpose)))
 
     if args.covariance and args.save is not None:
         notice("a matrix has no means, so the saved model takes rows that are centred (for correlations, standardised)")

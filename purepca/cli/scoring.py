@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..analysis import Varimax, control_limits
@@ -18,48 +19,39 @@ from .terminal import notice
 
 SHOWN = 10
 
+Outlier = tuple[int, str, float, float]  # a row's line, its labels, T² and Q
+
 
 class Outliers:
     """Counts the rows beyond a limit, and keeps the furthest of them, or with `keep_all` every one."""
 
     def __init__(self, model: PCA, level: float, fitted_rows: bool, keep_all: bool = False) -> None:
-        self._model, self._level, self._keep_all = model, level, keep_all
-        self._limits = control_limits(model, level, fitted_rows)
-        self._rows: list[tuple[int, str, float, float]] = []
+        self._level, self._keep_all = level, keep_all
+        self.limits = control_limits(model, level, fitted_rows)
+        self._rows: list[Outlier] = []
         self._count = self._seen = 0
         self._has_q = min(model.rank_, model.n_components_) < model.n_features_in_
 
-    def measure(self, block: Batch) -> list[tuple[float, float, int]]:
-        """Each row's T², its Q, and 1 if either is beyond its limit."""
-        limits, results = self._limits, []
-        for i, (inside, outside) in enumerate(distances(self._model, block)):
-            t2, q = inside * inside, outside * outside
-            beyond = t2 > limits.t2 or q > limits.q
-            results.append((t2, q, int(beyond)))
-            if beyond:
-                self._count += 1
-                self._rows.append((block.lines[i], ", ".join(column[i] for column in block.labels), t2, q))
-        self._seen += len(results)
+    def add(self, rows: list[Outlier], seen: int) -> None:
+        self._rows += rows
+        self._count, self._seen, limits = self._count + len(rows), self._seen + seen, self.limits
         if not self._keep_all:
             self._rows.sort(
                 key=lambda row: -max(row[2] / limits.t2, row[3] / limits.q if limits.q else row[3] and math.inf)
             )
             del self._rows[SHOWN:]
-        return results
 
     def headline(self) -> str:
-        limits = f"T² ≤ {self._limits.t2:.4g}"
-        if self._has_q:
-            limits += f" and Q ≤ {self._limits.q:.4g}"
+        limits = f"T² ≤ {self.limits.t2:.4g}" + f" and Q ≤ {self.limits.q:.4g}" * self._has_q
         return (
             f"Outliers: {self._count:,} of {counted(self._seen, 'row')} beyond the {self._level * 100:.10g}% "
             f"limits, {limits}"
         )
 
-    def text(self) -> str:
+    def text(self, transposed: bool) -> str:
         if not self._rows:
             return self.headline()
-        table = [["Line", "T²", "Q", ""]]
+        table = [["Column" if transposed else "Line", "T²", "Q", ""]]
         for line, label, t2, q in self._rows:
             table.append([str(line), f"{t2:.4g}", f"{q:.4g}", " ".join(label.split())[:40]])
         if not self._has_q:
@@ -69,7 +61,7 @@ class Outliers:
 
     def record(self) -> dict[str, Any]:
         rows = [{"line": line, "t2": t2, "q": q} for line, _, t2, q in self._rows]
-        return {"level": self._level, "t2_limit": self._limits.t2, "q_limit": self._limits.q, "rows": rows}
+        return {"level": self._level, "t2_limit": self.limits.t2, "q_limit": self.limits.q, "rows": rows}
 
 
 def score(
@@ -79,19 +71,32 @@ def score(
     names = [f"PC{i}" for i in numbers] + [f"RC{i}" for i in numbers if rotated]
     names += ["T2", "Q", "outlier"] * bool(outliers)
     heading = heading_line([label + "_label" * (label in names) for label in data.table.label_columns] + names)
-    for block in data.kept_blocks("Scoring"):
-        measures = outliers.measure(block) if outliers else ()
+    job, dropped = partial(_score_batch, model, bool(write), rotated, outliers and outliers.limits), 0
+    for text, beyond, seen, incomplete in data.scan("Scoring", job):
+        dropped += incomplete
+        if outliers:
+            outliers.add(beyond, seen)
         if write:
-            rows = model.transform(block)
-            if rotated:
-                for row, whitened in zip(rows, scores_of(model, block, True)):
-                    row += times(rotated.rotation, whitened)
-            for row, measure in zip(rows, measures):
-                row += measure
-            write(heading + score_lines(block.labels, rows))
+            write(heading + text)
             heading = ""
     data.progress.clear()
-    if write:
-        write(heading)
-        if data.dropped:
-            notice(f"the scores leave out {counted(data.dropped, 'row')} with missing values")
+    if write and dropped:
+        notice(f"the scores leave out {counted(dropped, 'row')} with missing values")
+
+
+def _score_batch(
+    model: PCA, written: bool, rotated: Varimax | None, limits: Any, whole: Batch
+) -> tuple[str, list[Outlier], int, int]:
+    """A batch's lines of the scores file, its outliers, and how many of its rows were scored and dropped."""
+    batch = whole.complete() if model.missing == "drop" else whole
+    rows = scores_of(model, batch, model.whiten) if written else [[] for _ in batch.lines]
+    if rotated and written:
+        for row, whitened in zip(rows, scores_of(model, batch, True)):
+            row += times(rotated.rotation, whitened)
+    beyond = []
+    for i, (inside, outside) in enumerate(distances(model, batch) if limits else ()):
+        t2, q = inside * inside, outside * outside
+        rows[i] += t2, q, int(t2 > limits.t2 or q > limits.q)
+        if rows[i][-1]:
+            beyond.append((batch.lines[i], ", ".join(column[i] for column in batch.labels), t2, q))
+    return score_lines(batch.labels, rows) if written else "", beyond, len(rows), len(whole.lines) - len(rows)

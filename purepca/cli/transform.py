@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from ..analysis import varimax
 from ..model.pca import PCA
+from ..tables.cells import fold, listing
 from ..tables.columns import NOT_CHOSEN
-from ..tables.selection import fold, listing
 from .data import Data, read_file
 from .options import MISSING, add_analysis, add_file, add_output
 from .outputs import Outputs

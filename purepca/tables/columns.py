@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain
 
-from .cells import MISSING, NUMBER, TEXT, count_numbers, kind, listing, mostly_numbers, show
+from .cells import NUMBER, TEXT, count_numbers, kind, listing, mostly_numbers, show
 
 FEATURE, WEIGHTS, LABEL, ROW_NAMES, WORDS, DATES = "feature", "weights", "label", "row names", "text", "dates"
 IDENTIFIER, EMPTY, EXCLUDED, NOT_CHOSEN = "identifier", "empty", "excluded", "not chosen"

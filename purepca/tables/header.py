@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from math import nan
 from operator import lt, sub
+from typing import Any
 
 from .cells import BROKEN, NUMBER, TEXT, count_numbers, fold, kind, mainly_digits, mostly_numbers, plain_number, show
 from .dialect import Dialect, Record, filled, main_run, skip_advice, span
@@ -73,8 +74,8 @@ class Top:
         line, cells = self._records[start]
         for j in (j for j, cell in zip(self._numeric, self._given(cells)) if kind(cell) == TEXT):
             raise ValueError(
-                f"line {line}, column {j + 1}: {show(cells[j])} is not a number. Correct it; or pass --skip-lines {line} "
-                "if the line is a title, or --header if it holds the column names (such as years)"
+                f"line {line}, column {j + 1}: {show(cells[j])} is not a number. Correct it; or pass --skip-lines "
+                f"{line} if the line is a title, or --header if it holds the column names (such as years)"
             )
         if self._judge(start) != DATA:
             raise ValueError(f"line {line} could be names, such as years, or data: pass --header or --no-header")
@@ -103,7 +104,8 @@ class Top:
 
     def _best(self, start: int) -> int | None:
         """Among equals, the first after a blank line. One of the wrong width counts if it touches the rows."""
-        ranks, misfits, gaps = [], 0, 0
+        ranks: list[tuple[Any, ...]] = []
+        misfits = gaps = 0
         for i, (line, cells) in reversed(list(enumerate(self._records[:start]))):
             gaps += any(below > line + 1 for below, _ in self._records[i + 1 : i + 2])
             prose = ", " in self._text[line - 1] and ", " not in self._text[self._records[self._last][0] - 1]
@@ -113,7 +115,9 @@ class Top:
                 or (self._dialect.delimiter == " " and (0 in self._numeric or len(cells) > self.width))
             )
             touches = not (gaps or misfits or ranks)
-            one_off = len(cells) == self.width + (1 if cells[0].endswith(":") else -1) and not prose
+            one_off = len(cells) == self.width + (1 if cells[0].endswith(":") else -1) and not (
+                prose or count_numbers(cells)
+            )
             fits = self._fits(cells) or (one_off and (not title or not gaps or len(cells) > self.width))
             single = self.width == 1 or (fits and touches and len(cells) == 1)
             if self._may_be_row(cells):
@@ -122,7 +126,7 @@ class Top:
                 ranks.append((fits, self._naming(cells), -gaps - misfits, not prose, -i))
             elif (misfits := misfits + 1) > 2:
                 break
-        return -max(ranks)[-1] if ranks else None
+        return -int(max(ranks)[-1]) if ranks else None
 
     def _judge(self, at: int) -> int:
         """Names that are numbers (years, wavelengths, 0 1 2) follow a name, and a pattern that the rows below lack."""

@@ -57,7 +57,7 @@ class Sheet:
         self.notes = [f"Skipped above the table: line {span(skipped[0], skipped[-1])}."] if skipped else []
 
         empty = [column for column in self.columns if column.role == EMPTY and column.heading]  # so far, at least
-        for chunk in self.chunks(10_000) if empty and self.source.repeatable and not self.is_held else ():
+        for chunk in self.chunks() if empty and self.source.repeatable and not self.is_held else ():
             cells = self.dialect.cut(chunk, top.width)[1]
             for column in empty if cells else ():
                 column.role = role_of(self._masked(cells[column.index]))
@@ -94,9 +94,10 @@ class Sheet:
             self.columns.append(Column(len(names), "sample", self.cells[-1], before_names=True))
         self.lines, self.transposed = [column.index + 1 for column in kept], True
 
-    def chunks(self, cells: int) -> Iterator[Chunk]:
-        """The data's lines, in runs of about so many cells."""
-        first, size = self.lines[0], max(cells // len(self.columns), 16)
+    def chunks(self) -> Iterator[Chunk]:
+        """The data's lines, in runs that fit the processor's cache, yet repay a fit's d × d work for each."""
+        first, width = self.lines[0], len(self.columns)
+        size = max(16_000 // width, min(512, 250_000 // width), 16)
         return self.dialect.chunks(islice(self.source.lines(), first - 1, None), first, size)
 
     def _masked(self, cells: Sequence[str]) -> list[str]:

@@ -20,7 +20,6 @@ from .source import Source
 from .totals import Totals
 
 T = TypeVar("T")
-BATCH_CELLS = 10_000
 
 
 def read_table(
@@ -87,7 +86,7 @@ def read_table(
         )
     if not notation.decimal:
         notation.infer([column.cells for column in chosen.features + chosen.weights], sheet.dialect.delimiter)
-    return TextTable(sheet, Converter(chosen, notation, missing == "keep", inf if transpose else sheet.lines[-1]))
+    return TextTable(sheet, Converter(chosen, notation, missing == "keep", max(sheet.lines)))
 
 
 class TextTable:
@@ -108,13 +107,13 @@ class TextTable:
 
     def blocks(self) -> Iterator[Batch]:
         """One pass over the file, with labels and weights beside the rows."""
-        return self.scan(lambda batch: batch)
+        return (batch for _, batch in self.scan(lambda batch: batch))
 
-    def scan(self, job: Callable[[Batch], T], mapper: Any = map, cells: int = BATCH_CELLS) -> Iterator[T]:
-        """One pass that gives `job(batch)` for each batch in turn. `mapper` may share that work among processes."""
+    def scan(self, job: Callable[[Batch], T], mapper: Any = map) -> Iterator[tuple[int, T]]:
+        """One pass that gives each batch's length and `job(batch)`. `mapper` may share the work among processes."""
         sheet, totals = self._sheet, None
         work = partial(_work, job, self._converter, sheet.dialect, len(sheet.columns))
-        results = [work((sheet.lines, sheet.cells), cut=False)] if sheet.is_held else mapper(work, sheet.chunks(cells))
+        results = [work((sheet.lines, sheet.cells), cut=False)] if sheet.is_held else mapper(work, sheet.chunks())
         for result, part, notes in filter(None, results):
             totals, sheet.dialect.notes = part.after(totals), {**notes, **sheet.dialect.notes}
             yield result
@@ -155,7 +154,7 @@ def _work(job: Any, converter: Converter, dialect: Dialect, width: int, chunk: A
     if not lines:
         return None
     batch = converter.convert(lines, cells)
-    return job(batch), Totals(batch), dialect.notes
+    return (len(lines), job(batch)), Totals(batch), dialect.notes
 
 
 class SquareTable(list[list[Any]]):

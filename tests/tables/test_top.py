@@ -112,7 +112,7 @@ def test_a_damaged_first_row_is_not_a_preamble(row, above):
         ("a,b,kind\n", "Source: me,,\nAll rights reserved,,\n"),
     ],
 )
-@pytest.mark.parametrize("copies", [1, 833])  # the latter ends a batch inside the footer
+@pytest.mark.parametrize("copies", [1, 1333])  # the latter ends a batch inside the footer
 def test_advice_is_right_the_first_time(above, below, copies):
     text = above + BODY * copies + below
     assert list(read(text, skip_lines=advised_lines(text))) == ROWS * copies
