@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ..numerics.spectrum import check_all_wanted
 from .data import Data
 from .options import add_analysis, add_file, add_model, model_for
 from .outputs import Outputs
@@ -47,6 +48,8 @@ def run(args: Namespace) -> int:
 
     with outputs, Data(args, args.missing, twice) as data:
         data.check_size()
+        if args.components is None:
+            data.check_size(check_all_wanted)
         if args.certify is not None:
             data.check_size(proving.check_table_size)
         if args.covariance:

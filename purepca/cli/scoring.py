@@ -36,9 +36,7 @@ class Outliers:
         self._rows += rows
         self._count, self._seen, limits = self._count + len(rows), self._seen + seen, self.limits
         if not self._keep_all:
-            self._rows.sort(
-                key=lambda row: -max(row[2] / limits.t2, row[3] / limits.q if limits.q else row[3] and math.inf)
-            )
+            self._rows.sort(key=lambda row: -max(row[2] / limits.t2, row[3] / (limits.q or math.ulp(0))))
             del self._rows[SHOWN:]
 
     def headline(self) -> str:

@@ -11,6 +11,7 @@ from typing import Any, Optional
 from .exact import Column, column_of
 
 _FINEST_BITS = 1200  # a cell is kept to 2 ** -1200 at least, which is 2 ** -178 of the least deviation that is reported
+_MOST_PLACES = 40
 _ZEROED = {ord(c): ord("e" if c == "E" else "0") for c in "123456789E"}
 
 
@@ -34,23 +35,43 @@ def _are_printed_floats(texts: Sequence[str]) -> bool:
     return bool(some) and all(digits in (_digits(repr(x)), _digits(f"{x:.{len(digits) - 1}e}")) for x, digits in some)
 
 
+def _mantissa_and_places(text: str) -> tuple[str, int]:
+    """
+    >>> _mantissa_and_places("-1.25e-3")
+    ('-125', 5)
+    """
+    mantissa, _, exponent = text.lower().partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    return whole + fraction, len(fraction) - int(exponent or 0)
+
+
 def _decimal_column(texts: Sequence[str], floats: Sequence[float]) -> Optional[Column]:
-    """The quick way for plain decimals, with no exponent."""
+    """The quick way for decimals of ordinary length and size."""
     shape = ",".join(texts).translate(_ZEROED)
-    if "e" in shape or "_" in shape or " " in shape or not shape.isascii():
+    if "_" in shape or " " in shape or not shape.isascii():
         return None
     places, point = 0, ".0"
-    while point in shape and places < 40:
+    while point in shape and places < _MOST_PLACES:
         places, point = places + 1, point + "0"
+    scientific = [_mantissa_and_places(text) for text in texts if "e" in text or "E" in text] if "e" in shape else []
+    places = max([places] + [own for _, own in scientific])
+    if places >= _MOST_PLACES or any(own < -_MOST_PLACES for _, own in scientific):
+        return None
     low, high, power, floor = min(floats), max(floats), 10**places, math.floor
     if places < 22 and max(high, -low) * power < 1e15:  # the float is off by less than a quarter of the last place
         unit = float(power)
         numerators = [floor(x * unit + 0.5) for x in floats] if places else list(map(floor, floats))
         return Column(numerators, power, floor(low * unit + 0.5), floor(high * unit + 0.5), False)
-    if places == 40:
-        return None
-    parts = [text.partition(".") for text in texts]
-    return column_of([int(a + b.ljust(places, "0")) for a, _, b in parts], power, _are_printed_floats(texts))
+    tens, special = [10**i for i in range(places + _MOST_PLACES + 1)], iter(scientific)
+    numerators = []
+    for text in texts:
+        if scientific and ("e" in text or "E" in text):
+            digits, own = next(special)
+            numerators.append(int(digits) * tens[places - own])
+        else:
+            whole, _, fraction = text.partition(".")
+            numerators.append(int(whole + fraction) * tens[places - len(fraction)])
+    return column_of(numerators, power, _are_printed_floats(texts))
 
 
 def written_column(cells: Sequence[Any], floats: Optional[Sequence[float]] = None) -> Column:

@@ -36,7 +36,7 @@ def kind(cell: str) -> str:
     ['number', 'number', 'missing', 'broken', 'text', 'text']
     """
     cell = cell.strip()
-    if cell.replace(".", "", 1).isdecimal():
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
         return NUMBER
     if cell.lower() in _MISSING:
         return MISSING

@@ -15,6 +15,7 @@ _UNIT = "(case|customer|obs|observation|participant|patient|record|row|sample|se
 _ID = rf"(.* )?id( .*)?|identifier|index|idx|gene|probe|{_UNIT} ?(id|index|no|nr|(code )?number|names?)"
 _COUNTER = rf"{_UNIT}|no|nr|number|#"  # these could name a measurement too, so they must stand above 1, 2, 3, ...
 _CLASS = r"(.* )?(category|class|cluster|group|label|species|target|type)"
+_DATED = r".*\bdat(e|um|etime)\b.*"
 _DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|[2-5]\d{4}([.,]\d+)?"  # 20240131, or a spreadsheet's 45322
 
 
@@ -26,24 +27,20 @@ class Column:
     ) -> None:
         self.index, self.heading, self.cells = index, heading, cells
         self.name = heading or f"column{index + 1}"
+        self._words = re.sub(r"(?<=[a-z])(?=[A-Z])|[^\w#]+|_+", " ", self.name).strip().lower()
         self.line = line  # under --transpose, the line that it comes from
         self.role = role_of(cells)
         if self.role != EMPTY and (before_names or self.name.startswith("Unnamed: 0")):  # pandas, saved twice
             self.role = ROW_NAMES
-        elif self.role == FEATURE and "dat" in self.name.lower() and self.is_called(r".*\bdat(e|um|etime)\b.*"):
-            dates = all(re.fullmatch(_DATE, cell.strip()) for cell in cells if kind(cell) == NUMBER)
-            self.role = DATES if dates else FEATURE
-        elif (
-            self.role == FEATURE
-            and heading
-            and (self.is_called(_ID) and self.is_distinct() or self.is_called(_COUNTER) and self.counts())
-        ):
-            self.role = IDENTIFIER
+        elif self.role == FEATURE and heading:
+            if self.is_called(_DATED) and all(re.fullmatch(_DATE, x.strip()) for x in cells if kind(x) == NUMBER):
+                self.role = DATES
+            elif (self.is_called(_ID) and self.is_distinct()) or (self.is_called(_COUNTER) and self.counts()):
+                self.role = IDENTIFIER
 
     def is_called(self, pattern: str) -> bool:
         """PatientID, patient_id and Patient.Id all count as "patient id"."""
-        words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name))
-        return bool(re.fullmatch(pattern, " ".join(words).lower()))
+        return bool(re.fullmatch(pattern, self._words))
 
     def whole_numbers(self) -> list[int]:
         """Its numbers, if all are whole."""
@@ -66,9 +63,10 @@ class Column:
 
 def role_of(cells: Sequence[str]) -> str:
     """A column holds numbers unless most of it is text: one bad cell must not make it a label."""
-    if count_numbers(cells[:8]) == 8 or mostly_numbers(cells):
+    if count_numbers(cells[:8]) == 8:
         return FEATURE
-    return WORDS if TEXT in map(kind, cells) else EMPTY
+    kinds = set(map(kind, set(cells)))
+    return FEATURE if NUMBER in kinds and mostly_numbers(cells) else WORDS if TEXT in kinds else EMPTY
 
 
 def make_columns(headings: Sequence[str] | None, sample: Sequence[Sequence[str]]) -> list[Column]:

@@ -51,7 +51,9 @@ class Dialect:
 
     def split(self, line: str, more: Iterable[str] = ()) -> list[str]:
         """The cells of a line. A quoted cell may go on in `more`."""
-        if self.delimiter == " " and self._quote not in line:
+        if self._quote not in line and self.delimiter != " ":
+            return line.rstrip("\r\n").split(self.delimiter)
+        if self._quote not in line:
             words, width = line.split(), self._aligned_width
             readings = _readings(line) if len(words) > width > 1 else ()
             return next(
@@ -126,7 +128,10 @@ class Dialect:
 
 def filled(cells: Sequence[str]) -> int:
     """The number of cells, not counting those that trailing separators make."""
-    return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)
+    count = len(cells)
+    while count and not cells[count - 1].strip():
+        count -= 1
+    return count
 
 
 def main_run(rows: Sequence[list[str]]) -> tuple[range, float]:

@@ -56,16 +56,10 @@ class Top:
     def refuse_other_header(self, names: list[str] | None, start: int) -> None:
         """A line of words high among the data could be units, or the true header below a preamble."""
         data, least = self._records[start:], self._naming(names) if names else (len(self._numeric), 0)
-        for i, (line, cells) in enumerate(data[: len(data) // 2 + 1] if self._numeric else ()):
-            j = self._numeric[0]
-            wordy = (
-                line > 1
-                and self._fits(cells)
-                and j < len(cells)
-                and kind(cells[j]) == TEXT
-                and not self._may_be_row(cells)
-            )
-            if wordy and self._naming(cells) >= least and sum(cells[j] in row for _, row in data) == 1:
+        j, high = min(self._numeric, default=0), data[: len(data) // 2 + 1] if self._numeric else []
+        for i, (line, cells) in enumerate(high):
+            wordy = j < len(cells) and kind(cells[j]) == TEXT and self._fits(cells) and not self._may_be_row(cells)
+            if wordy and line > 1 and self._naming(cells) >= least and sum(cells[j] in row for _, row in data) == 1:
                 cures = [f"if the line holds units or a remark, pass {skip_advice(data, i, self.width)}"]
                 cures.insert(bool(names), f"if it holds the names, pass --skip-lines {span(1, line - 1)}")
                 raise ValueError(f"line {line}, column {j + 1}: {show(cells[j])} is not a number: {'; '.join(cures)}")
@@ -109,16 +103,10 @@ class Top:
         for i, (line, cells) in reversed(list(enumerate(self._records[:start]))):
             gaps += any(below > line + 1 for below, _ in self._records[i + 1 : i + 2])
             prose = ", " in self._text[line - 1] and ", " not in self._text[self._records[self._last][0] - 1]
-            title = (
-                prose
-                or count_numbers(cells)
-                or (self._dialect.delimiter == " " and (0 in self._numeric or len(cells) > self.width))
-            )
-            touches = not (gaps or misfits or ranks)
-            one_off = len(cells) == self.width + (1 if cells[0].endswith(":") else -1) and not (
-                prose or count_numbers(cells)
-            )
-            fits = self._fits(cells) or (one_off and (not title or not gaps or len(cells) > self.width))
+            remark, touches = prose or count_numbers(cells), not (gaps or misfits or ranks)
+            title = remark or (self._dialect.delimiter == " " and (0 in self._numeric or len(cells) > self.width))
+            one_short = len(cells) == self.width - 1 and not remark and not (title and gaps)
+            fits = self._fits(cells) or one_short or (len(cells) == self.width + 1 and cells[0].endswith(":"))
             single = self.width == 1 or (fits and touches and len(cells) == 1)
             if self._may_be_row(cells):
                 continue
@@ -178,7 +166,7 @@ class Top:
                     f"line {line} has a name fewer than the {self.width} cells of the rows below: add it, quote "
                     f"numbers that hold a thousands or decimal comma, or pass --skip-lines {line} if it is a title"
                 )
-        self.width = max(filled(names), min(len(names), max(map(filled, body))))
+        self.width = len(names) if names[-1] else max(filled(names), min(len(names), max(map(filled, body))))
         return names
 
     def _names_in_comment(self, line: int) -> list[str] | None:

@@ -28,6 +28,7 @@ class Notation:
         self._separators = {" ": _SPACES, "'": "'’"}.get(thousands or "", thousands)
         self._na, self._sentinels = na, set(map(plain_number, na)) - {None}
         self._holes: dict[str, str] = {}  # the spellings of a missing value met so far
+        self._known: dict[str, float] = {}  # counts and pixels recur, and a look-up is quicker than float()
 
     def infer(self, columns: Sequence[Sequence[str]], delimiter: str) -> None:
         """1,5 and 0.125 show the decimal mark. 1,234 and 1.234 do not, and may leave it None: then both are refused."""
@@ -49,6 +50,8 @@ class Notation:
 
     def read(self, cells: Sequence[str]) -> tuple[list[float], Sequence[str]]:
         """A column's values and their plain texts. A missing cell is NaN, and one that is no number is infinite."""
+        with suppress(KeyError):
+            return list(map(self._known.__getitem__, cells)), cells
         texts = list(map(self._holes.get, cells, cells)) if self._holes else cells
         joined = "".join(texts)
         if self.decimal and not self._is_foreign(joined):
@@ -56,6 +59,8 @@ class Notation:
             with suppress(ValueError):
                 values = list(map(float, texts))
                 if not self._sentinels or self._sentinels.isdisjoint(values):
+                    if len(self._known) < 600 and joined.isdigit():
+                        self._known.update(zip(cells[:600], values))
                     return values, list(map(str.strip, texts)) if " " in joined or "\t" in joined else texts
         texts = list(map(self._plain, cells))
         return list(map(float, texts)), texts

@@ -38,7 +38,7 @@ class Source:
         size, sample = 0, []
         for line in chain(self.sample, self._rest) if self._rest else self.lines():
             sample.append(line)
-            size += len(line) if _ROW_LIKE.match(line) else 1 + len(line) // 1000
+            size += len(line) if line[:1].isdigit() or _ROW_LIKE.match(line) else 1 + len(line) // 1000
             if size > SAMPLE_CHARACTERS and len(sample) >= max(count, len(self.sample)):
                 break
         else:

@@ -173,12 +173,12 @@ def test_a_column_may_start_with_a_long_gap():
 
 def test_memory_does_not_grow_with_the_file(tmp_path):
     path = tmp_path / "long.csv"
-    path.write_text("a,b,c\n" + f"{0.1:.40f},{0.2:.40f},{'x' * 100}\n" * 60_000)
+    path.write_text("a,b,c\n" + f"{0.1:.40f},{0.2:.40f},{'x' * 100}\n" * 120_000)
     tracemalloc.start()
     count = sum(1 for _ in read_table(path))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert count == 60_000 and peak < os.path.getsize(path) / 2
+    assert count == 120_000 and peak < os.path.getsize(path) / 2
 
 
 @given(
