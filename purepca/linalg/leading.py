@@ -24,7 +24,7 @@ _LEAST_GAP = 2.0**-14  # of the least accepted eigenvalue; with less, solve for 
 
 
 class Rest(NamedTuple):
-    """The eigenvalues that were left out, in units of the least accepted one."""
+    """The eigenvalues that were left out, in units of the least accepted one; 0 if rounding hides them."""
 
     trace: float
     norm: float
@@ -61,4 +61,6 @@ def left_out(matrix: Matrix, vectors: Matrix, goal: float) -> Optional[Rest]:
     gap -= doubt + 2 * size * size * EPSILON
     if gap <= 0:
         return None
-    return Rest(max(sum(diagonal_of(rest)), 0.0) / least, norm, SLACK * (hypot(*leaks) / least + doubt) ** 2 / gap)
+    error, trace = SLACK * (hypot(*leaks) / least + doubt) ** 2 / gap, sum(diagonal_of(rest))
+    # The vectors' rounding leaves ε² of the largest eigenvalue in the rest.
+    return Rest(trace / least, norm, error) if trace > EPSILON**1.3 * values[0] else Rest(0.0, 0.0, error)

@@ -37,6 +37,11 @@ class _Panel:
         return [(whole >> start & mask) - half for start, mask, half in self.slots]
 
 
+def _is_quick(bits: list[int]) -> bool:
+    """Whether `math.sumprod` can keep every sum in a machine word, and there are too few rows for packing to pay."""
+    return DOT_ROUNDS_ONCE and max(bits) < 63 and len(bits) < 32
+
+
 def products(
     left: Sequence[Sequence[int]], right: Sequence[Sequence[int]], lower: bool = False, bits: Optional[list[int]] = None
 ) -> Integers:
@@ -48,7 +53,7 @@ def products(
     if not bits and not SMALL_HEAP:
         reach = max(map(largest_bits, left)) + bit_length(length)
         bits = [reach + largest_bits(row) for row in right]
-    if SMALL_HEAP or not bits or min(len(left), len(right)) < 4 or DOT_ROUNDS_ONCE and max(bits) < 63:
+    if SMALL_HEAP or not bits or min(len(left), len(right)) < 4 or _is_quick(bits):
         return [[dot(x, y) for y in (right[: i + 1] if lower else right)] for i, x in enumerate(left)]
     result: Integers = [[] for _ in left]
     panel = _Panel(length)

@@ -34,6 +34,9 @@ def counted(count: float, noun: str) -> str:
 
 def headline(model: Any) -> str:
     rows = "a matrix of" if model.n_samples_ is None else counted(model.n_samples_, "row") + " ×"
+    moments = model._fit.moments
+    if moments and moments.rows != model.n_samples_:
+        rows = f"{counted(moments.rows, 'row')} (total weight {model.n_samples_:g}) ×"
     options = options_of(model)
     scaling = {None: "not scaled", "standard": "standardised", "minmax": "min-max scaled"}[options["scale"]]
     steps = ["centred" if options["center"] else "not centred", scaling] + ["whitened"] * bool(model.whiten)
@@ -105,6 +108,17 @@ def notes_on(model: Any) -> list[str]:
     return notes
 
 
+def proof_note(model: Any) -> str:
+    """Empty for a model that was saved without a bound."""
+    bound = model.error_bound_
+    if bound is None:
+        return ""
+    power = math.floor(math.log(bound) / math.log(10)) - 1
+    return (
+        f"Proved: the relative error of every variance is at most {math.ceil(bound / 10.0**power) * 10.0**power:.1e}."
+    )
+
+
 def aligned(table: list[list[str]]) -> str:
     """A table as text: numbers to the right; the first column, and any without a heading, to the left."""
     widths = [max(map(len, column)) for column in zip(*table)]
@@ -117,7 +131,7 @@ def summary_text(model: Any) -> str:
     title, loadings = _loading_table(model)
     parts = [
         headline(model),
-        aligned(_variance_table(model)),
+        (aligned(_variance_table(model)) + "\n" + proof_note(model)).rstrip(),
         title + "\n" + aligned(loadings),
         "\n".join(notes_on(model)),
     ]
@@ -136,4 +150,4 @@ def summary_html(model: Any) -> str:
         return f"<table><caption>{escape(caption)}</caption><tr>{'</tr><tr>'.join(rows)}</tr></table>"
 
     tables = html_table(headline(model), _variance_table(model)) + html_table(*_loading_table(model))
-    return tables + "".join(f"<p>{escape(note)}</p>" for note in notes_on(model))
+    return tables + "".join(f"<p>{escape(note)}</p>" for note in [proof_note(model)] + notes_on(model) if note)

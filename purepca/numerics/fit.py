@@ -51,7 +51,7 @@ class Solution(NamedTuple):
 
 def request_for(options: Options, spent: float = 0.0) -> Request:
     """The test may use all the error that the sums and the last roundings leave."""
-    return Request(options.solver, options.wanted, ACCURACY / 1.02 - _ROUNDING - spent)
+    return Request(options.solver, options.wanted, ACCURACY / 1.02 - _ROUNDING - spent, 0)
 
 
 def _divisor(weight: int, unit: int, rows: int, options: Options) -> tuple[int, int]:

@@ -34,6 +34,7 @@ class Request(NamedTuple):
     solver: str
     wanted: Optional[int]  # how many components, if that is known beforehand
     goal: float  # for the test
+    rank: int  # how many components are not null, if that is known and some are; otherwise 0
 
 
 class Spectrum(NamedTuple):
@@ -53,12 +54,12 @@ def few_of(size: int, request: Request) -> int:
 
 def proved_pairs(matrix: Any, size: int, request: Request, nullity: int = 0) -> Optional[tuple[Accepted, Rest]]:
     """The few wanted pairs if they can be proved alone, and otherwise all."""
-    solver, _, goal = request
-    few = few_of(size, request)
+    solver, _, goal, rank = request
+    few = min(few_of(size, request), rank or size)
     found = few and refined(matrix, largest_pairs(matrix.rounded(), few, solver, True)[1], goal, solver)
     rest = found and left_out(matrix.rounded(), found.matrix.floats(found.vectors), goal)
-    if found and rest and found.error + rest.error <= goal:
-        return found, rest
+    if found and rest and found.error + rest.error <= goal and (rest.trace or few == rank):
+        return found, rest if few != rank else Rest(0.0, 0.0, rest.error)
     check_all_wanted(size, size)
     every = refined(matrix, largest_pairs(matrix.rounded(), size, solver)[1], goal, solver, nullity)
     return every and (every, Rest(0.0, 0.0, 0.0))
@@ -103,7 +104,7 @@ def _solve(
     found = quick and proved_pairs(quick, size, request)
     if not found:
         nullity = 0 if conditioned else size - rank_of(matrix, PRIME)
-        request = request if conditioned else Request(request.solver, None, request.goal)
+        request = request if conditioned else Request(request.solver, None, request.goal, 0)
         found = proved_pairs(FixedMatrix(matrix, exponent, extra), size, request, nullity)
     if not found:
         raise ConvergenceError("The refinement", FixedMatrix.passes, 1.0)
@@ -141,8 +142,8 @@ def _by_square_root(
         for i, row in enumerate(longer):
             row[i] -= shift(noise[i], up)
         rank = len(integer_cholesky(longer, floor)[0])
-        if is_gram or shift(max(noise), up + 26) >> min(sizes[: request.wanted]):
-            request = Request(request.solver, None, request.goal)
+        is_clear = rank and not is_gram and not shift(max(noise), up + 26) >> min(sizes[:rank][: request.wanted])
+        request = Request(request.solver, request.wanted if is_clear else None, request.goal, rank)
     # The rows behind a Gram matrix magnify an error in these axes by the root of its condition number.
     found, rest = _solve(gram, exponent - up, request, conditioned, (max(sizes) - min(sizes)) // 2 * is_gram)
     least = found.matrix.deviation(found.values[-1])
@@ -156,9 +157,10 @@ def exact_spectrum(matrix: Integers, denominator: int, noise: Vector, request: R
     """Of matrix / denominator, with the axes as rows of integers. `noise` bounds each coordinate's rounding errors."""
     exponent = -2 * (bit_length(denominator) // 2)
     factor = root_of(1, denominator, -exponent)
-    floors = [p * p * denominator // (q * q) for p, q in map(as_ratio, noise)]
+    # Only a fit that leaves components out has to know beforehand whether some of them are null.
+    floors = [p * p * denominator // (q * q) for p, q in map(as_ratio, noise if few_of(len(matrix), request) else [0])]
     conditioned = _is_conditioned(matrix, floors)
-    tight = Request(request.solver, request.wanted, min(request.goal / 2, 16 * len(matrix) * EPSILON))
+    tight = Request(request.solver, request.wanted, min(request.goal / 2, 16 * len(matrix) * EPSILON), 0)
     quick = None if conditioned else _by_square_root(matrix, exponent, floors, tight, is_gram)
     if quick:
         return spectrum_of(quick[0], quick[1], factor, *quick[2:])
