@@ -1,12 +1,13 @@
 """`certify_eigenpairs`: grading any solver's answer for a symmetric matrix, by the verifier's own bounds."""
 
 from fractions import Fraction
-from math import isfinite
+from math import inf
 from typing import Any, NamedTuple, Optional
 
-from ..linalg.checks import as_row, check_count, symmetric_matrix
-from .nulls import null_vectors
-from .verifier import DEFAULT_DIGITS, MAX_DIGITS, Integers, Interval, digits_of, integers, number, rows_of, shares, sine
+from ..linalg.checks import as_row, check_count
+from ..linalg.rank import PRIME, rank_of
+from ..linalg.written import as_fraction, written_matrix
+from .verifier import DEFAULT_DIGITS, MAX_DIGITS, Integers, Interval, check_size, digits_of, integers, shares, sine
 from .witness import Goal, find_enclosure
 
 _LEAST_SINE = 300  # a float cannot say less than 10 to minus this
@@ -25,19 +26,11 @@ class GradedPairs(NamedTuple):
 
 
 def _exact(cells: Any, name: str) -> list[Optional[Fraction]]:
-    """None for what is not finite, as from a solver that diverged. An mpf keeps all its digits."""
-    row = as_row(cells)
+    """None for what is not finite, as from a solver that diverged."""
     try:
-        return [_fraction(cell) if isfinite(number(cell)) else None for cell in row]  # type: ignore[union-attr]
-    except (TypeError, ValueError, OverflowError):
+        return [as_fraction(x) if x == x and abs(x) != inf else None for x in as_row(cells)]  # type: ignore[union-attr]
+    except (TypeError, ValueError):
         raise ValueError(f"{name} must be a list of real numbers") from None
-
-
-def _fraction(cell: Any) -> Fraction:
-    if hasattr(cell, "man_exp"):
-        mantissa, exponent = cell.man_exp
-        return abs(int(mantissa)) * Fraction(2) ** int(exponent) * (-1 if cell < 0 else 1)
-    return Fraction(number(cell))
 
 
 def _paired(values: list[Optional[Fraction]], truths: list[Interval]) -> list[int]:
@@ -58,9 +51,9 @@ def certify_eigenpairs(A: Any, values: Any, vectors: Any, digits: int = DEFAULT_
     <GradedPairs: correct digits [15, 3], sines at most [0.01923, 0.003992]>
     """
     digits = check_count("digits", digits, MAX_DIGITS)
-    size = len(symmetric_matrix(A)[0])
-    entries = [[_fraction(x) for x in row] for row in rows_of(A)]
-    flat, common = integers([(a + b) / 2 for row, column in zip(entries, zip(*entries)) for a, b in zip(row, column)])
+    entries = written_matrix(A)
+    size, (flat, common) = len(entries), integers([x for row in entries for x in row])
+    check_size(size, size, 0)
     matrix, largest = [flat[i : i + size] for i in range(0, len(flat), size)], max(map(abs, flat))
 
     claimed, rows = _exact(values, "values"), [_exact(v, "each vector") for v in as_row(vectors) or ()]
@@ -73,13 +66,11 @@ def certify_eigenpairs(A: Any, values: Any, vectors: Any, digits: int = DEFAULT_
     def fixed_point(bits: int) -> tuple[Integers, None]:
         return [[(x << bits) // (largest or 1) for x in row] for row in matrix], None
 
-    rank, zeros = null_vectors(matrix)
-    enclosure = find_enclosure(fixed_point, Goal(size, size, rank, digits, None, signed=True), 0)
+    rank = size if rank_of(matrix, PRIME) == size else rank_of(matrix)
+    enclosure = find_enclosure(fixed_point, Goal(size, size, rank, digits, 7 * digits + 11, signed=True))
     unit, error = Fraction(largest, common << enclosure.bits), enclosure.error
-    truths = [(unit * (x - error), unit * (x + error)) for x in enclosure.values]
-    near_zero = [i for i, x in enumerate(enclosure.values) if abs(x) <= error]
-    for i in near_zero if len(near_zero) == len(zeros) else ():  # so many are 0, and no other can be
-        truths[i] = Fraction(0), Fraction(0)
+    # All but the zeros have been told apart from 0.
+    truths = [(unit * (x - error), unit * (x + error)) if abs(x) > error else (unit * 0,) * 2 for x in enclosure.values]
 
     graded = GradedPairs([], [], [], [])
     for value, vector, place in zip(claimed, rows, _paired(claimed, truths)):

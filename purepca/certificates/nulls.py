@@ -2,6 +2,8 @@
 
 Elimination modulo a prime keeps the numbers short, and a fraction with short terms can be recovered from its residue.
 
+Source: von zur Gathen and Gerhard, Modern Computer Algebra, section 5.10 (rational number reconstruction).
+
 >>> null_vectors([[1, 2, 3], [2, 4, 6], [0, 2, 1]])
 (2, [[-4, -1, 2]])
 """

@@ -17,6 +17,7 @@ from .readings import noting_readings
 from .verifier import DEFAULT_DIGITS, MAX_DIGITS, VERSION, Certificate, Columns
 from .witness import Goal, find_enclosure
 
+_SINE_BITS = 116  # a squared sine is resolved to this, and so a sine to 4e-18, which no float's axis comes within
 _IF_MISSING = {
     "drop": "",
     "impute": "a fit to imputed values cannot be certified. Certify a fit of the filled table, or use missing='drop'",
@@ -76,7 +77,7 @@ def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any
 
     size, (rank, zeros) = len(covariance.right), null_vectors(covariance.matrix)
     floor = verifier.negligible(covariance) if rank + len(zeros) < size else None
-    goal = Goal(size, width, rank, max(digits, DEFAULT_DIGITS), floor)
+    goal = Goal(size, width, rank, max(digits, DEFAULT_DIGITS), _SINE_BITS, floor)
     longest = max((x.bit_length() for v in zeros for x in v), default=0)
     enclosure = find_enclosure(partial(verifier.fixed_point, covariance), goal, longest)
     given = {"version": VERSION, "data": facts, "options": options, "digits": digits, "model": claims}

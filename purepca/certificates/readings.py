@@ -1,43 +1,29 @@
-"""Which numbers a column holds. A certificate says so, and they can then be recognised in another form."""
+"""Which numbers each column holds. A certificate says so, and they can then be recognised in another form."""
 
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from .verifier import Columns, is_whole
+from ..moments.exact import float_column
+from ..moments.written import written_column
+from .verifier import PRINTED, Columns
 
-_STYLES = ("%r", "%.17g", "%.18e")  # how Python, C and numpy.savetxt print a float
 
-
-class _Column:
-    def __init__(self) -> None:
-        self.is_rounded = False  # some cell is a float, or is printed with more digits than anyone writes
-        self.all_floats = True  # every cell is a float's value, or is that value rounded for print
-        self.styles = list(_STYLES)  # those that give back every cell from its nearest float
-
-    def add_numbers(self, cells: set[Any]) -> None:
-        self.is_rounded = self.is_rounded or any(type(x) is float and not is_whole(x) for x in cells)
-        self.all_floats = self.all_floats and all(float(x) == x for x in cells)
-
-    def add_texts(self, cells: set[Any]) -> None:
-        self.styles = [style for style in self.styles if all(Decimal(style % float(x)) == x for x in cells)]
-        for x in cells:
-            figures = len("".join(map(str, Decimal(x).as_tuple().digits)).strip("0"))
-            if figures > 15:
-                self.is_rounded = self.is_rounded or x != int(x)
-                self.all_floats = self.all_floats and Decimal(f"{float(x):.{figures - 1}e}") == x
-
-    def reading(self, is_text: bool) -> str:
-        if not self.is_rounded or (is_text and not self.all_floats):
-            return "exact"
-        return (self.styles or _STYLES)[0] if is_text else "float" if self.all_floats else "mixed"
+def _gives_back(reading: str, cell: Any) -> bool:
+    """Whether the cell's nearest float, read in this way, is the cell."""
+    return bool(cell == (float(cell) if reading == "float" else Decimal(reading % float(cell))))
 
 
 def noting_readings(blocks: Iterator[Columns], is_text: bool, facts: dict[str, Any]) -> Iterator[Columns]:
-    """The same blocks. After the last, `facts` has each column's reading."""
-    columns = [_Column() for _ in range(facts["columns"])]
+    """The same blocks. After the last, `facts` has each column's reading. A column is rounded if it is in a fit."""
+    rounded = [False] * facts["columns"]
+    possible = [list(PRINTED) if is_text else ["float"] for _ in rounded]
     for block in blocks:
-        for column, cells in zip(columns, block[1:]):
-            (column.add_texts if is_text else column.add_numbers)(set(cells))
+        for j, cells in enumerate(block[1:]):
+            is_plain = not is_text and set(map(type, cells)) <= {float, int}
+            given: Any = list(map(str, cells)) if is_text else cells
+            rounded[j] = rounded[j] or (float_column(given) if is_plain else written_column(given)).rounded
+            written = {cell for cell in cells if type(cell) is not float}
+            possible[j] = [reading for reading in possible[j] if all(_gives_back(reading, x) for x in written)]
         yield block
-    facts["readings"] = [column.reading(is_text) for column in columns]
+    facts["readings"] = [[*some, "mixed"][0] if flag else "exact" for flag, some in zip(rounded, possible)]

@@ -26,7 +26,8 @@ FORMAT, VERSION = "purepca-certificate", 2
 MAX_DIGITS, MAX_BITS, MAX_SIZE, MAX_WORK, MAX_TEXT = 1000, 16_384, 1000, 3 * 10**14, 10**8
 DEFAULT_DIGITS, VERDICT_DIGITS = 15, 10  # how narrow the intervals are, and how right a model must be
 ROUNDING, TINY, HUGE = Fraction(1, 2**51), Fraction(1, 2**1022), Fraction(2**1023)  # 2ε, and the floats' range
-READINGS = ("exact", "float", "mixed", "%r", "%.17g", "%.18e")  # what a column's cells are; see `as_certified`
+PRINTED = ("%r", "%.17g", "%.18e")  # how Python, C and numpy.savetxt write a float
+READINGS = ("exact", "float", "mixed", *PRINTED)  # what a column's cells are; see `as_certified`
 BY_COMPONENT, BY_COLUMN = ("variances", "deviations", "ratios"), ("mean", "mean_remainder", "scale")
 CLAIMS = ("variances", "correct_digits", "angles", "groups")
 
@@ -104,9 +105,9 @@ class Enclosure(NamedTuple):
 
 
 class Match(NamedTuple):
-    """One of the model's components, and the true one that it is held against."""
+    """A true component, in the place of the model's that is held against it."""
 
-    shares: Shares
+    shares: Shares  # of the model's, if it kept so many
     variance: Interval
     span: list[range]  # the groups whose axes span all that it may point along
     is_null: bool
@@ -237,16 +238,12 @@ def blocks_of(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> I
         block = list(islice(rows, 1000))
 
 
-def is_whole(x: float) -> bool:
-    return x.is_integer() and abs(x) < 2**53
-
-
 def as_certified(column: Sequence[Any], reading: str) -> Sequence[Any]:
     """The certified numbers, even if a file's decimals now come as floats, or floats as a file's decimals."""
     if reading in ("float", "mixed"):
         return list(map(float, column)) if reading == "float" else column
     style = "%r" if reading == "exact" else reading
-    return [Decimal(style % x) if type(x) is float and not is_whole(x) else x for x in column]
+    return [Decimal(style % x) if type(x) is float else x for x in column]
 
 
 def exact_covariance(blocks: Iterator[Columns], facts: dict[str, Any], options: dict[str, Any]) -> ExactCovariance:
@@ -394,24 +391,28 @@ def negligible(covariance: ExactCovariance) -> Fraction:
 
 
 def null_groups(covariance: ExactCovariance, enclosure: Enclosure, rank: int) -> list[range]:
-    """The groups whose variances are 0, or no more than rounding the cells can have put along their axes."""
+    """The groups whose variances are 0, or no more than rounding the cells can have put along their axes.
+
+    The same rounding cannot explain two variances, so what one takes is eliminated from the others, as by Cholesky.
+    """
     bits, vectors, factor, values, error, groups = enclosure
     columns = zip(covariance.noise, covariance.variances, covariance.scales)
     noise = [n * 2**bits // (scale * covariance.unit) if variance else 0 for n, variance, scale in columns]
     noise = [n + (n >> 20) for n in noise]  # a fit tests its own axis, which is only nearly the true one
-    loudest = max(noise)
-
-    def is_noise(i: int) -> bool:
-        axis = [dot(vectors[i], column) for column in zip(*factor)] if factor else vectors[i]
-        return (values[i] + error) * dot(axis, axis) <= dot(noise, [x * x for x in axis])
-
-    def is_null(group: range) -> bool:
-        low, high = enclosure.ends(group)
-        if low > 0:
-            return high <= loudest and all(map(is_noise, group))
-        return group.start >= rank or high <= negligible(covariance) * 2**bits
-
-    return list(filter(is_null, groups))
+    loudest, nulls = max(noise), set()
+    small = [i for group in groups if enclosure.ends(group)[0] > 0 for i in group if values[i] <= loudest]
+    axes = {i: [dot(vectors[i], column) for column in zip(*factor)] if factor else vectors[i] for i in small}
+    needed = {i: (values[i] + error) * dot(axis, axis) for i, axis in axes.items()}
+    weighted = {i: list(map(mul, noise, axis)) for i, axis in axes.items()}
+    shared = {i: {j: dot(weighted[i], axes[j]) for j in small} for i in small}
+    while explained := [(Fraction(row[i], needed[i]), i) for i, row in shared.items() if row[i] >= needed[i]]:
+        nulls.add(null := max(explained)[1])
+        pivot = shared.pop(null)
+        shared = {i: {j: row[j] - row[null] * pivot[j] // pivot[null] for j in shared} for i, row in shared.items()}
+    low, high = enclosure.ends(last := groups[-1])
+    if low <= 0 and (last.start >= rank or high <= negligible(covariance) * 2**bits):
+        nulls.update(last)
+    return [group for group in groups if nulls.issuperset(group)]
 
 
 # From the bounds to a verdict on the model
@@ -454,17 +455,18 @@ def mean_digits(parts: Sequence[Any], origin: Fraction, variance: Fraction, most
 def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, matches: list[Match], most: int) -> Grades:
     """For each part that the model states, the digits that are right in each component or column."""
     ways, exact = model.keys() & {"variances", "deviations"}, list(map(integers, model["components"]))
+    kept = list(enumerate(matches[: len(exact)]))
     angles = ([digits_in(dot(c, b), q * p, most) for b, p in exact[:i]] for i, (c, q) in enumerate(exact))
     grades = {
-        "variance": [min(variance_digits(model, key, i, m, most) for key in ways) for i, m in enumerate(matches)],
-        "axis": [axis_digits(enclosure, match, most) for match in matches],
+        "variance": [min(variance_digits(model, key, i, m, most) for key in ways) for i, m in kept],
+        "axis": [axis_digits(enclosure, match, most) for _, match in kept],
         "length": [digits_in(dot(c, c) - q * q, q * q, most) for c, q in exact],
         "orthogonality": [min(each, default=most) for each in angles],
     }
     if "ratios" in model:
-        ends = ([x + side * enclosure.error for x in enclosure.values] for side in (-1, 1))
-        trace = [covariance.unit * sum(each) / 2**enclosure.bits for each in ends]
-        grades["ratio"] = [variance_digits(model, "ratios", i, m, most, trace) for i, m in enumerate(matches)]
+        counted = matches, [match for match in matches if not match.is_null]  # the total may leave the null ones out
+        totals = [[sum(match.variance[side] for match in some) for side in (0, 1)] for some in counted]
+        grades["ratio"] = [max(variance_digits(model, "ratios", i, m, most, t) for t in totals) for i, m in kept]
     if "mean" in model:
         parts = zip(*(model[key] for key in ("mean", "mean_remainder") if key in model))
         grades["mean"] = list(map(mean_digits, parts, covariance.origins, covariance.variances, repeat(most)))
@@ -477,7 +479,8 @@ def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, matches
 def conclude(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers, given: Any, model: Any) -> Certificate:
     """What the witness proves of the model. `given` holds the document's version, data, options, digits and model."""
     digits, truths = given["digits"], intervals(covariance, enclosure, zeros, given["digits"])
-    leanings = [shares(enclosure, component) for component in model["components"]]
+    k = len(model["components"])
+    leanings = [shares(enclosure, component) for component in model["components"]] + [{}] * (len(truths) - k)
 
     def matched(may_be_null: list[range]) -> list[Match]:
         """As in a fit, the null components come last, in one group. But a model may also state one, in its place."""
@@ -496,7 +499,7 @@ def conclude(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers,
     grades = grade(covariance, enclosure, model, matches, max(digits, DEFAULT_DIGITS))
     stated = matches if given["version"] > 1 else matched([])  # the fields of version 1 know no null components
     document: dict[str, Any] = {"format": FORMAT} | {key: given[key] for key in ("version", "data", "options")}
-    document |= {"n_components": len(matches), "digits": digits} | {key: [] for key in CLAIMS}
+    document |= {"n_components": k, "digits": digits} | {key: [] for key in CLAIMS}
     for (bounds, (low, high), span, is_null), claimed in zip(stated, model["variances"]):
         ends = [written(low, digits + 3, ROUND_FLOOR), written(high, digits + 3, ROUND_CEILING)]
         correct = digits if is_null and claimed == 0 else digits_of(claimed, map(Fraction, ends), digits)
@@ -506,7 +509,7 @@ def conclude(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers,
             document[key].append(claim)
     vectors, exact = ([list(map(hex, v)) for v in rows] for rows in (enclosure.vectors, zeros))
     document |= {"model": given["model"], "witness": {"bits": enclosure.bits, "vectors": vectors, "nulls": exact}}
-    return Certificate(document, grades, [i for i, match in enumerate(matches) if match.is_null])
+    return Certificate(document, grades, [i for i, match in enumerate(matches[:k]) if match.is_null])
 
 
 # Reading a certificate

@@ -75,6 +75,12 @@ def test_more_digits_than_a_float_has(kind):
     assert graded.correct_digits == [60] * 9 and max(graded.angles) < 1e-60
 
 
+def test_the_zeros_of_a_product_of_long_numbers():
+    rng = random.Random(0)
+    factor = np.array([[rng.getrandbits(60) for _ in range(20)] for _ in range(30)], dtype=object)
+    assert certify_eigenpairs((factor @ factor.T).tolist(), [0], [[1] * 30]).values == [(0, 0)]
+
+
 def test_zeros_and_ties():
     graded = certify_eigenpairs([[0, 1, 0], [1, 0, 0], [0, 0, 0]], [0, 1], [[0, 0, 1], [1, 1, 0]])
     assert graded.correct_digits == [15, 15] and graded.values[0] == (0, 0)

@@ -109,6 +109,22 @@ def test_a_variance_above_its_floor_may_not_be_called_null():
     }
 
 
+def test_the_same_rounding_cannot_explain_two_variances():
+    rows = HARD["a total in huge units, beside tiny ones"]
+    model = PCA().fit(rows)
+    proved = checked(changed(model, explained_variance_=[*model.explained_variance_[:2], 0.0, 0.0]), rows)
+    assert proved.nulls == [3] and faults(proved) == {"variance": [2]}
+
+
+def test_ratios_may_count_the_noise_or_not():
+    rows = [[a + 1e13, b + 1e13, a + b + 2e13] for a, b, *_ in IRIS]
+    model = PCA(2).fit(rows)
+    total = sum(np.var(np.array(rows) - rows[0], axis=0, ddof=1))
+    for share in total, sum(model.explained_variance_):
+        assert certify(changed(model, explained_variance_ratio_=[x / share for x in model.explained_variance_]), rows)
+    assert total > sum(model.explained_variance_) * (1 + 1e-9)
+
+
 @pytest.mark.parametrize("scale", ["standard", "minmax"])
 @pytest.mark.parametrize("count", [150, 3])
 def test_a_column_that_is_constant_up_to_rounding_is_constant(scale, count):

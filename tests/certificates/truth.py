@@ -26,15 +26,23 @@ def weighted_lean(component, truth, place, free):
     return mpmath.norm(terms) / mpmath.norm(component) if any(component) else 1
 
 
-def floors(rows, weights, ddof, truth):
-    """The variance that rounding the cells can have put along each true axis."""
+def null_places(rows, weights, ddof, truth):
+    """Which true variances rounding the cells can explain, if each error is used once."""
     pairs = [(row, Fraction(w)) for row, w in zip(rows, weights or [1] * len(rows)) if w]
     noise, divisor = [], sum(w for _, w in pairs) - Fraction(ddof)
     for j, scale in enumerate(truth.scales):
         is_exact = all(row[j] % 1 == 0 and abs(row[j]) < 2**53 for row, _ in pairs)
         square = sum(w * Fraction(row[j]) ** 2 for row, w in pairs) / divisor / 2**102
-        noise.append(0 if is_exact else real(square) * max(1, len(truth.scales) / len(pairs)) / scale**2)
-    return [mpmath.fdot(noise, [x * x for x in axis]) for axis in truth.axes]
+        noise.append(0 if is_exact else mpmath.sqrt(real(square) * max(1, len(truth.scales) / len(pairs))) / scale)
+    left = {
+        i: mpmath.matrix([x * r for x, r in zip(axis, noise)]) / mpmath.sqrt(variance)
+        for i, (variance, axis) in enumerate(zip(truth.variances, truth.axes))
+        if variance > truth.zero
+    }
+    while left and mpmath.norm(left[i := max(left, key=lambda i: mpmath.norm(left[i]))]) >= 1:
+        used = left.pop(i)
+        left = {j: v - used * mpmath.fdot(v, used) / mpmath.fdot(used, used) for j, v in left.items()}
+    return [i not in left for i in range(len(noise))]
 
 
 def checked(model, rows, digits=15, weights=None, precision=150):
@@ -47,8 +55,7 @@ def checked(model, rows, digits=15, weights=None, precision=150):
     least = min(variance for variance in truth.variances if variance > truth.zero)
     assert len(proved.variances) == len(proved.angles) == len(proved.correct_digits) == len(model.components_)
     with mpmath.workdps(precision):
-        floor = floors(rows, weights, options.get("ddof", 1), truth)
-        is_null = [variance <= max(truth.zero, most) for variance, most in zip(truth.variances, floor)]
+        is_null = null_places(rows, weights, options.get("ddof", 1), truth)
         for place, variance in enumerate(truth.variances):  # noise that the model states counts like any variance
             stated = model.explained_variance_[is_null[:place].count(False) :][:1]
             is_null[place] &= not any(x and abs(x - variance) < variance / 10**6 for x in stated)
