@@ -10,7 +10,7 @@ from .moments.accumulator import Moments
 if TYPE_CHECKING:  # type checkers cannot see through __getattr__
     from .certificates import Certificate, CertificateError, certify, certify_eigenpairs, verify
     from .model.monitor import Monitor
-    from .tables import read_table
+    from .tables import read_matrix, read_table
 
 __version__ = "0.2.0"
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Monitor",
     "certify",
     "certify_eigenpairs",
+    "read_matrix",
     "read_table",
     "verify",
 ]
@@ -31,5 +32,5 @@ def __getattr__(name: str) -> Any:
     """Load the other names on first use, so that a program which only fits starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'purepca' has no attribute {name!r}")
-    home = {"Monitor": ".model.monitor", "read_table": ".tables"}.get(name, ".certificates")
+    home = {"Monitor": ".model.monitor", "read_matrix": ".tables", "read_table": ".tables"}.get(name, ".certificates")
     return getattr(import_module(home, __name__), name)

@@ -4,6 +4,7 @@ import sys
 from typing import Any, Optional, TypeVar
 
 from ..linalg.checks import check_choice
+from ..linalg.primitives import NotFittedAttribute, NotFittedError
 from ..moments.names import score_names
 from ..moments.rows import plain_array
 from .state import OPTIONS, Fit
@@ -53,7 +54,11 @@ def as_plain(value: Any) -> Any:
 
 def plain(model: AnyEstimator) -> AnyEstimator:
     """The model with lists for attributes. What a caller did to its arrays, such as to flip a sign, carries over."""
-    fit = getattr(model, "_fit", None)
+    try:
+        model.rank_  # noqa: B018 - solves the rows that partial_fit has gathered
+    except NotFittedAttribute as error:
+        raise NotFittedError(str(error)) from None
+    fit = model._fit
     if fit is None or fit.container is None:
         return model
     twin: Any = object.__new__(type(model))
@@ -72,6 +77,7 @@ def attributes_of(model: Any) -> dict[str, Any]:
 
 class Estimator:
     n_components_: int
+    rank_: int
     n_features_in_: int
     missing: str
 

@@ -12,7 +12,7 @@ from ..moments.rows import Table, held
 from ..numerics.attributes import stored_attributes, with_derived
 from ..numerics.covariance import solve_covariance
 from ..numerics.fit import Options, Solution, solve_moments, solve_table
-from ..numerics.imputation import impute
+from ..numerics.imputation import solve_imputed
 from ..numerics.projection import distances, log_likelihoods, model_covariance, model_precision, rows_from, scores_of
 from ..numerics.selection import check_components
 from .estimator import Estimator, attributes_of, contained, container_of, like, plain
@@ -87,11 +87,11 @@ class PCA(Estimator):
         """Fit to rows, one sample each. A weight of 3 counts as the row three times. `y` is ignored."""
         options = self._options()
         table = Table(X, sample_weight, "keep" if self.missing == "impute" else self.missing)
-        complete = table
         filling: dict[str, Any] = {}
         if self.missing == "impute":
-            complete, filling = impute(table, options, self.n_components)
-        solution, moments = solve_table(complete, options)
+            solution, moments, filling = solve_imputed(table, options, getattr(X, "imputation_progress", None))
+        else:
+            solution, moments = solve_table(table, options)
         attributes = _attributes(solution, self.n_components, options.center, table)
         attributes.update(filling)
         return self._keep(attributes, moments, container_of(X))

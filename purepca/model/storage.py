@@ -1,18 +1,52 @@
 """Saved models: versioned JSON that holds only numbers and names. docs/saved-models.md describes the format."""
 
 import math
-from typing import Any
+import sys
+from typing import Any, Callable
 
+from ..linalg.primitives import PRECISION, hypot
 from ..linalg.vectors import identity_error
+from ..numerics.filler import Filler
 from .estimator import as_plain
 from .state import OPTIONS
 
-FORMAT, VERSION = "purepca-model", 1
+FORMAT, VERSION = "purepca-model", 2
 _BY_COLUMN = ("mean", "mean_remainder", "scale", "column_deviations")
 _BY_COMPONENT = ("standard_deviations", "explained_variance_ratio")
 _SIZES = ("residual_deviation", "residual_freedom", "noise_deviation")
 _COUNTS = ("rank", "n_dropped_rows", "n_imputed_cells", "imputation_rank")
 _FIELDS = ("n_samples", "ties") + _COUNTS + _SIZES + _BY_COLUMN + _BY_COMPONENT + ("components",)
+_SINCE_VERSION_2 = ("error_bound", "column_rounding", "filler")  # each may be null
+_FILLER = ("origin", "mean", "scale", "factors")
+_PRINTS_IN_FULL = getattr(sys, "float_repr_style", None) == "short"  # boards neither print nor read every digit
+
+
+def _in_hexadecimal(value: Any) -> Any:
+    """The value with each float as exact text.
+
+    >>> _in_hexadecimal([-0.75, 2]), _from_hexadecimal(["-0x3p-2", "auto"])
+    (['-0x18000000000000p-53', 2], [-0.75, 'auto'])
+    """
+    if isinstance(value, float):
+        fraction, exponent = math.frexp(value)
+        return f"{hex(int(math.ldexp(fraction, PRECISION)))}p{exponent - PRECISION}"
+    return _each(_in_hexadecimal, value)
+
+
+def _from_hexadecimal(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip("-").startswith("0x"):
+        try:
+            digits, exponent = value.split("p")
+            return math.ldexp(float(int(digits, 16)), int(exponent))
+        except (ValueError, OverflowError):
+            return value  # which the checks refuse by its field's name
+    return _each(_from_hexadecimal, value)
+
+
+def _each(convert: Callable[[Any], Any], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: entry if name == "feature_names_in" else convert(entry) for name, entry in value.items()}
+    return list(map(convert, value)) if isinstance(value, list) else value
 
 
 def options_of(model: Any) -> dict[str, Any]:
@@ -28,8 +62,11 @@ def model_to_json(model: Any) -> str:
     fields = [("format", FORMAT), ("version", VERSION)]
     fields.append(("options", {name: as_plain(value) for name, value in options_of(model).items()}))
     fields.append(("feature_names_in", getattr(model, "feature_names_in_", None)))
-    fields += [(name, as_plain(getattr(model, name + "_"))) for name in _FIELDS]
+    fields += [(name, as_plain(getattr(model, name + "_"))) for name in _FIELDS + _SINCE_VERSION_2[:2]]
+    fields.append(("filler", dict(zip(_FILLER, model.filler_)) if hasattr(model, "filler_") else None))
     _check_fields(dict(fields))
+    if not _PRINTS_IN_FULL:
+        fields = [(name, _in_hexadecimal(value)) for name, value in fields]
     return "{\n" + ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in fields) + "\n}\n"
 
 
@@ -48,7 +85,7 @@ def _check_numbers(field: str, values: Any, count: int) -> None:
 
 
 def _check_fields(saved: dict[str, Any]) -> None:
-    for field in ("options", "feature_names_in") + _FIELDS:
+    for field in ("options", "feature_names_in") + _FIELDS + _SINCE_VERSION_2:
         _require(field in saved, field, "be there")
     options, names, components, n = saved["options"], saved["feature_names_in"], saved["components"], saved["n_samples"]
     _require(isinstance(options, dict) and set(options) == set(OPTIONS), "options", "name " + ", ".join(OPTIONS))
@@ -83,6 +120,22 @@ def _check_fields(saved: dict[str, Any]) -> None:
     named = isinstance(names, list) and len(names) == width and all(isinstance(name, str) for name in names)
     _require(names is None or named, "feature_names_in", f"be null or have {width} names")
     _require(identity_error(components) < 1e-4 + 1e-5 * k, "components", "be orthonormal")  # even if fitted on a board
+    bound, rounding = saved["error_bound"], saved["column_rounding"]
+    _require(bound is None or _is_number(bound) and 0 <= bound < 1, "error_bound", "be null or between 0 and 1")
+    if rounding is not None:
+        _check_numbers("column_rounding", rounding, width)
+        _require(min(rounding) >= 0, "column_rounding", "not be negative")
+    if saved["filler"] is not None:
+        _check_filler(saved["filler"], width)
+
+
+def _check_filler(filler: Any, width: int) -> None:
+    _require(isinstance(filler, dict) and set(filler) == set(_FILLER), "filler", "name " + ", ".join(_FILLER))
+    _require(isinstance(filler["factors"], list) and filler["factors"], "filler", "have a list of factors")
+    for values in [filler["origin"], filler["mean"], filler["scale"]] + filler["factors"]:
+        _check_numbers("filler", values, width)
+    _require(min(filler["scale"]) > 0, "filler", "have a positive scale")
+    _require(max(hypot(*factor) for factor in filler["factors"]) < 1.001, "filler", "have factors no longer than 1")
 
 
 def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -92,7 +145,7 @@ def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     if not isinstance(text, (str, bytes)):
         raise TypeError(f"from_json takes the text that to_json gave, not a {type(text).__name__}")
     try:
-        saved = json.loads(text)
+        saved = _from_hexadecimal(json.loads(text))
     except (ValueError, RuntimeError) as error:
         raise ValueError(f"the model is not valid JSON, so it may be cut short ({error}); save it again") from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT:
@@ -103,8 +156,12 @@ def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         raise ValueError(
             f"the model has format version {version}, newer than this purepca's {VERSION}; upgrade purepca"
         )
+    if version == 1:
+        saved.update(dict.fromkeys(_SINCE_VERSION_2))
     _check_fields(saved)
-    stored = {field + "_": saved[field] for field in _FIELDS}
+    stored = {field + "_": saved[field] for field in _FIELDS + _SINCE_VERSION_2[:2]}
+    if saved["filler"]:
+        stored["filler_"] = Filler(*[saved["filler"][name] for name in _FILLER])
     if saved["feature_names_in"]:
         stored["feature_names_in_"] = saved["feature_names_in"]
     return saved["options"], stored

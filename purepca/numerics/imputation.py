@@ -1,102 +1,134 @@
-"""Filling missing cells from a low-rank model, and the model from the filled cells, until neither changes.
+"""A fit to a table with holes: learn a filler from the known cells, fill the rows, and fit those.
 
-A row's missing cells get their expected values, given its other cells, under probabilistic PCA. That is the rank-k
-reconstruction with each component shrunk by 1 - σ²/λ, where σ² is the mean variance that is left out. Unshrunk, the
-filling can fit noise and run away; on data of rank k, σ² falls to 0 and the two are the same.
+em.py does the learning, on standardised columns, so that units do not matter to the fills.
 """
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
-from ..linalg.cholesky import factorize, solve_factored, subtracted_from
-from ..linalg.errors import ConvergenceError
-from ..linalg.primitives import EPSILON, dot, hypot
-from ..linalg.shapes import Matrix, Rows, Vector
+from ..linalg.elimination import ldl
+from ..linalg.primitives import EPSILON, hypot
+from ..linalg.shapes import Rows, Vector
+from ..linalg.solvers import largest_pairs
 from ..linalg.vectors import gram, times
-from ..moments.rows import Table, check_size
-from .attributes import stored_attributes
-from .fit import Options, solve_table
-from .spectrum import TIE
-
-MAX_ROUNDS = 2000
-
-
-def _solve_complement(rows: Matrix, b: Vector) -> list[float]:
-    """(I - R Rᵀ)⁻¹ b."""
-    pivots, factor = factorize(subtracted_from(1.0, gram(rows)))
-    return solve_factored(pivots, factor, b)
+from ..moments.accumulator import Moments
+from ..moments.rows import Block, Table, check_size
+from ..moments.scaling import Scaling
+from .em import Progress, normal_estimate
+from .filler import FILL_ERROR, Filler, complement, filled
+from .fit import Options, Solution, solve_table
+from .nulls import without_nulls
+from .spectrum import Spectrum
+from .standardize import standardized_rows
 
 
-def filled(rows: Matrix, model: dict[str, Any], rank: int) -> Rows:
-    """The rows with each NaN replaced, from the first `rank` components of a model's attributes."""
-    origin, scale, deviations = model["mean_"], model["scale_"], model["standard_deviations_"]
-    noise = hypot(model["residual_deviation_"], *deviations[rank:]) / math.sqrt(max(1, len(origin) - rank))
-    shrunk = []
-    for component, deviation in zip(model["components_"][:rank], deviations):
-        factor = math.sqrt(max(0.0, 1 - TIE - (noise / deviation) ** 2)) if deviation else 0.0
-        shrunk.append([factor * x for x in component])
-    by_column = list(zip(*shrunk))
-    result = [list(row) for row in rows]
-    for row in result:
-        holes = [j for j, x in enumerate(row) if x != x]
-        if holes:  # with A the shrunk components and B their entries at the holes, the fill is (I - BᵀB)⁻¹ Bᵀ A z
-            scores = times(shrunk, [(x - o) / s if x == x else 0.0 for x, o, s in zip(row, origin, scale)])
-            at_holes = [by_column[j] for j in holes]
-            if len(holes) < rank:
-                fill = _solve_complement(at_holes, times(at_holes, scores))
-            else:  # Bᵀ (I - B Bᵀ)⁻¹ is the same, with the smaller matrix
-                fill = times(at_holes, _solve_complement(list(zip(*at_holes)), scores))
-            for j, z in zip(holes, fill):
-                row[j] = origin[j] + scale[j] * z
-    return result
+def _tall_filler(z: Rows, weights: Vector, progress: Progress) -> tuple[list[float], list[float], Rows]:
+    """In units of each column's noise, Σ⁻¹ is at most I, so I - Σ⁻¹ / 2 has a Cholesky factor."""
+    mean, precision, noise = normal_estimate(z, weights, True, progress)
+    scale = [math.sqrt(x) for x in noise]
+    lower, pivots = ldl(complement([[x * a * b / 2 for x, b in zip(row, scale)] for row, a in zip(precision, scale)]))
+    columns = zip(*[row + [1.0] + [0.0] * (len(scale) - len(row) - 1) for row in lower])
+    return mean, scale, [[math.sqrt(pivot) * x for x in column] for pivot, column in zip(pivots, columns)]
 
 
-def impute(table: Table, options: Options, n_components: Any) -> tuple[Table, dict[str, Any]]:
-    """The table with its holes filled, how many there were, and the rank that filled them."""
-    rows: list[Any] = []
-    weights: list[float] = []
+def _wide_filler(z: Rows, progress: Progress) -> tuple[list[float], list[float], Rows]:
+    """ZᵀZ + ridge I, which predicts a new row from these by the ridge regression that predicted each of them."""
+    columns = list(map(list, zip(*z)))
+    ridge = len(columns) * normal_estimate(columns, [1.0] * len(columns), False, progress)[2][0]
+    mean = [sum(column) / len(z) for column in columns]
+    columns = [[x - m for x in column] for column, m in zip(columns, mean)]
+    values, vectors = largest_pairs(gram(list(zip(*columns))), len(z) - 1, "auto")
+    factors = [times(columns, [x / math.sqrt(abs(value) + ridge) for x in u]) for value, u in zip(values, vectors)]
+    return mean, [1.0] * len(mean), factors
+
+
+def _mean_and_spread(column: Any, weights: Vector, origin: float) -> tuple[float, float]:
+    """Of the known cells. The spread is 0 if it is only their rounding."""
+    known = [(x, weight) for x, weight in zip(column, weights) if x is not None]
+    total = sum(weight for _, weight in known)
+    mean = sum(x * (weight / total) for x, weight in known)
+    spread = hypot(*[(x - mean) * math.sqrt(weight / total) for x, weight in known])
+    return mean, 0.0 if spread <= 2 * EPSILON * abs(origin) < 1 else spread
+
+
+def _distinct_rows(blocks: list[Block], origin: Vector) -> tuple[list[Any], list[float]]:
+    """Each row once, with None at its holes, and its weight in units of the median.
+
+    So repeats count as a weight does, and neither passes for further evidence of a relation.
+    """
+    found: dict[Any, float] = {}
+    for block in blocks:
+        for i, row in enumerate(standardized_rows(block, origin, [0.0] * len(origin), [1.0] * len(origin))):
+            cells = tuple(x if x == x else None for x in row)
+            if cells.count(None) < len(cells):
+                found[cells] = found.get(cells, 0) + (block.weights[i] if block.weights else 1)
+    median = sorted(found.values())[len(found) // 2]
+    return list(found), [min(max(weight / median, EPSILON), 1 / EPSILON) for weight in found.values()]
+
+
+def _learn_filler(blocks: list[Block], origin: list[float], progress: Progress) -> Filler:
+    rows, weights = _distinct_rows(blocks, origin)
+    mean, spread = map(list, zip(*[_mean_and_spread(column, weights, o) for column, o in zip(zip(*rows), origin)]))
+    if not math.isfinite(sum(spread)):
+        raise ValueError("the values are too near the largest float to analyse; divide them by a power of ten")
+    varying = [j for j, size in enumerate(spread) if size]
+    scale, factors = [1.0] * len(mean), [[0.0] * len(mean)]  # a constant column is filled with its mean
+    if varying:
+        z = [[math.nan if row[j] is None else (row[j] - mean[j]) / spread[j] for j in varying] for row in rows]
+        shifts, sizes, found = (
+            _tall_filler(z, weights, progress) if len(z) > len(varying) else _wide_filler(z, progress)
+        )
+        factors = [[0.0] * len(mean) for _ in found]
+        for j, shift, size, entries in zip(varying, shifts, sizes, zip(*found)):
+            mean[j], scale[j] = mean[j] + spread[j] * shift, spread[j] * size or spread[j]
+            for factor, entry in zip(factors, entries):
+                factor[j] = entry
+    return Filler(origin, mean, scale, factors)
+
+
+class _FilledTable(Table):
+    """Blocks that were checked already."""
+
+    def __init__(self, blocks: list[Block], weights: Any) -> None:
+        super().__init__([], weights)
+        self.checked = blocks
+
+    def blocks(self, size: int) -> Iterator[Block]:
+        return iter(self.checked)
+
+
+def _without_fill_errors(solution: Solution, holes: list[int]) -> Solution:
+    """A fill's error counts as its column's rounding, so that an exact relation still gives a null component."""
+    n, rows, most, scaling, spectrum = solution
+    rounding = [r + FILL_ERROR * size * (h > 0) for r, size, h in zip(scaling.rounding, scaling.deviation, holes)]
+    if spectrum.rest <= FILL_ERROR * min(filter(None, scaling.deviation)):
+        deviations, axes, error = spectrum[:3]
+        spectrum = without_nulls(Spectrum(deviations, axes, error, len(deviations), 0.0, 0.0), rounding)
+    origin, remainder, scale, deviation = scaling[:4]
+    return Solution(n, rows, most, Scaling(origin, remainder, scale, deviation, rounding), spectrum)
+
+
+def solve_imputed(table: Table, options: Options, progress: Progress) -> tuple[Solution, Moments, dict[str, Any]]:
+    """As `solve_table`, and the attributes that say how the holes were filled."""
+    blocks, rows = [], 0
     for block in table:
-        rows.extend(zip(*block.columns))
-        weights.extend(block.weights or ())
-        check_size(len(table.source) if table.rereadable else len(rows), len(block.columns))
-    incomplete = {i: row for i, row in enumerate(rows) if any(map(math.isnan, row))}
-    holes = [(i, j) for i, row in incomplete.items() for j, x in enumerate(row) if x != x]
-    complete = Table(rows, weights or None)
-    if not holes:
-        return complete, {}
-    means = []
-    for j, column in enumerate(zip(*rows)):
-        known = [(x, weights[i] if weights else 1) for i, x in enumerate(column) if x == x]
+        blocks.append(block)
+        rows += len(block.columns[0])
+        check_size(len(table.source) if table.rereadable else rows, len(block.columns))
+    if not blocks:
+        raise ValueError("the data is empty, or every weight is zero; PCA needs at least 2 rows")
+    origin, holes = [], []
+    for j in range(len(blocks[0].columns)):
+        known = [x for block in blocks for x in block.columns[j] if x == x]
         if not known:
             raise ValueError(f"column {table.names[j] if table.names else j!r} has no values at all; leave it out")
-        means.append(known[0][0] + sum((x - known[0][0]) * w for x, w in known) / sum(w for _, w in known))
-    for i, row in incomplete.items():
-        rows[i] = [x if x == x else mean for x, mean in zip(row, means)]
-
-    def rank_to_fill_with() -> int:
-        solution = solve_table(complete, options)[0]
-        rank = len(stored_attributes(solution, n_components, options.center)["components_"])
-        if rank < solution.spectrum.rank:
-            return rank
-        return len(stored_attributes(solution, "kaiser", options.center)["components_"])  # all would fit any filling
-
-    # A row with no more known cells than components is fitted exactly, so it says nothing of what the holes hold.
-    rank = min(rank_to_fill_with(), max(1, int(len(means) - 1.5 * len(holes) / len(rows))))
-    last: list[float] = []
-    for count in range(1, MAX_ROUNDS + 1):
-        solution = solve_table(complete, Options(rank, options.center, options.scale, options.ddof, "auto"))[0]
-        model = stored_attributes(solution, rank, options.center)
-        better = dict(zip(incomplete, filled(list(incomplete.values()), model, rank)))
-        spreads = [s * t or 1.0 for s, t in zip(model["scale_"], model["column_deviations_"])]
-        moves = [(better[i][j] - rows[i][j]) / spreads[j] for i, j in holes]
-        change = max(abs(move) - 8 * EPSILON * abs(rows[i][j]) / spreads[j] for move, (i, j) in zip(moves, holes))
-        # The moves come to shrink at a steady rate r, so all that are still to come add up to 1 / (1 - r) of this one.
-        leap = 1 / (1 - min(dot(moves, last) / dot(last, last), 0.99)) if count % 8 == 0 and any(last) else 1
-        for move, (i, j) in zip(moves, holes):
-            rows[i][j] += leap * move * spreads[j]
-        last = moves
-        if change <= TIE:
-            settled, rank = rank, min(rank, rank_to_fill_with())  # a rule may ask for fewer, now that the holes fit
-            if rank == settled:
-                return complete, {"n_imputed_cells_": len(holes), "imputation_rank_": rank}
-    raise ConvergenceError("Imputation", MAX_ROUNDS, change, "use fewer components, or missing='drop'")
+        origin.append(float(known[0]))
+        holes.append(rows - len(known))
+    filler = _learn_filler(blocks, origin, progress)
+    if not any(holes):
+        solution, moments = solve_table(_FilledTable(blocks, table.weights), options)
+        return solution, moments, {"filler_": filler}
+    solution, moments = solve_table(_FilledTable([filled(block, filler) for block in blocks], table.weights), options)
+    attributes = {"filler_": filler, "n_imputed_cells_": sum(holes), "imputation_rank_": len(filler.factors)}
+    return _without_fill_errors(solution, holes), moments, attributes

@@ -13,9 +13,10 @@ from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import identity, scaled, times
 from ..moments.names import column_names, score_names
 from ..moments.rows import Table
-from ..moments.scaling import standardized, unscaled
+from ..moments.scaling import unscaled
 from .distances import residual_errors, row_distances
-from .imputation import filled
+from .filler import FILL_ERROR, filled, filler_of
+from .standardize import standardized_rows
 
 
 def _cached_rows(model: Any) -> int:
@@ -28,11 +29,9 @@ def analysed_blocks(model: Any, X: Any) -> Iterator[Matrix]:
     missing = "error" if model.missing == "error" else "keep"
     table = Table(X, None, missing, model.n_features_in_, getattr(model, "feature_names_in_", None))
     for block in table.blocks(_cached_rows(model)):
-        columns = block.columns
         if model.missing == "impute" and math.isnan(sum(block.totals)):
-            rank = min(model.imputation_rank_ or model.n_components_, model.n_components_)
-            columns = list(zip(*filled(list(zip(*columns)), model._fit.attributes, rank)))
-        yield list(zip(*map(standardized, columns, model.mean_, model.mean_remainder_, model.scale_)))
+            block = filled(block, filler_of(model))
+        yield standardized_rows(block, model.mean_, model.mean_remainder_, model.scale_, model.column_deviations_)
 
 
 def _whitened(scores: Vector, deviations: Vector) -> list[float]:
@@ -71,6 +70,7 @@ def residual_floors(model: Any, epsilon: float = EPSILON) -> tuple[list[float], 
     in_cells, in_axes = 0.0, 4 * epsilon
     if not model.residual_deviation_:
         in_cells, in_axes = 16 * epsilon, 16 * epsilon + (getattr(model, "error_bound_", None) or 1e-12)
+        in_axes += FILL_ERROR * (getattr(model, "missing", None) == "impute")
     fixed = [in_cells * abs(mean) / scale for mean, scale in zip(model.mean_, model.scale_)]
     growing = [in_axes * deviation for deviation in model.column_deviations_]
     return residual_errors(fixed, spanning), residual_errors(growing, spanning)

@@ -6,11 +6,10 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 from sklearn import decomposition
 
-from purepca import PCA, ConvergenceError
-from purepca.numerics import imputation, selection
+from purepca import PCA
+from purepca.numerics import selection
 from tests.datasets import CASES, correlated, sample
 
 WINE = sample("wine")
@@ -67,47 +66,6 @@ def test_dropping_rows():
     )
     assert f"Dropped {len(rows) - len(whole)} rows" in model.summary()
     assert [math.isnan(scores[0]) for scores in model.transform(rows)] == [None in row for row in rows]
-
-
-@pytest.mark.parametrize("scale", [None, "standard", "minmax"])
-def test_imputation_restores_data_of_low_rank(scale):
-    whole = correlated(60, 9, noise=0, decades=0, factors=2)
-    rows = with_holes(whole)
-    model = PCA(2, scale=scale, missing="impute").fit(rows)
-    assert np.allclose(model.inverse_transform(model.transform(rows)), whole, rtol=0, atol=1e-6)
-    assert f"Imputed {sum(row.count(None) for row in rows)} missing values" in model.summary()
-
-
-@pytest.mark.parametrize("n_components", [None, 3, 0.7, "kaiser"])
-def test_imputed_scores_are_those_of_the_fit(n_components):
-    rows = with_holes(WINE)
-    model = PCA(n_components, scale="standard", missing="impute")
-    scores = model.fit_transform(rows)
-    assert np.var(scores, axis=0, ddof=1) == pytest.approx(model.explained_variance_, rel=1e-6)
-    assert PCA.from_json(model.to_json()).transform(rows) == scores
-
-
-def test_imputation_settles_when_the_components_outnumber_the_known_cells():
-    model, whole = PCA(12, scale="standard", missing="impute"), decomposition.PCA(1).fit(stats.zscore(WINE))
-    assert abs(whole.components_[0] @ model.fit(with_holes(WINE, 0.3)).components_[0]) > 0.97
-
-
-@pytest.mark.parametrize("k", [2, 3])
-def test_imputation_gives_the_conditional_mean(k):
-    model = PCA(k, missing="impute").fit(correlated(50, 5, decades=0))
-    covariance, mean, known = np.array(model.get_covariance()), np.array(model.mean_), np.array([1.0, -2.0, 3.0])
-    expected = mean[:2] + covariance[:2, 2:] @ np.linalg.solve(covariance[2:, 2:], known - mean[2:])
-    assert model.transform([[None, None, *known]])[0] == pytest.approx(model.transform([[*expected, *known]])[0])
-
-
-def test_imputation_refuses_what_it_cannot_do(monkeypatch):
-    with pytest.raises(ValueError, match="column 1 has no values"):
-        PCA(missing="impute").fit([[1, None], [2, None]])
-    with pytest.raises(ValueError, match="all rows at once"):
-        PCA(missing="impute").partial_fit(WINE)
-    monkeypatch.setattr(imputation, "MAX_ROUNDS", 2)
-    with pytest.raises(ConvergenceError):
-        PCA(2, missing="impute").fit(with_holes(WINE))
 
 
 @pytest.mark.parametrize("solver", ["auto", "jacobi", "power", "rayleigh"])

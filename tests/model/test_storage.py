@@ -1,14 +1,16 @@
 import json
 import pickle
 
+import pandas as pd
 import pytest
 
 from purepca import PCA
+from purepca.model import storage
 from purepca.model.estimator import attributes_of
 from tests.datasets import CASES, ROOT, correlated, sample
 from tests.oracle import reference
 
-SAVED = (ROOT / "tests/data/model-v1.json").read_text(encoding="utf-8")
+VERSION_1, SAVED = ((ROOT / f"tests/data/model-v{version}.json").read_text(encoding="utf-8") for version in (1, 2))
 
 
 @pytest.mark.parametrize("case", CASES["tables"], ids=lambda case: case["name"])
@@ -21,15 +23,28 @@ def test_a_reload_is_bit_identical(case, options):
         assert attributes_of(loaded) == attributes_of(model)
 
 
-def test_version_1_opens():
-    model, rows = PCA.from_json(SAVED), sample("usarrests")
+@pytest.mark.parametrize("text", [VERSION_1, SAVED], ids=["1", "2"])
+def test_each_version_opens_whole(text):
+    model, rows = PCA.from_json(text), sample("usarrests")
     truth = reference(rows, scale="standard")
     z = [(x - origin) / scale for x, origin, scale in zip(rows[0], truth.origins, truth.scales)]
     expected = [
         float(abs(sum(a * b for a, b in zip(z, axis))) / v**0.5) for axis, v in zip(truth.axes, truth.variances)
     ]
-    assert list(map(abs, model.transform(rows)[0])) == pytest.approx(expected[:2], rel=1e-13)
+    assert list(map(abs, model.transform(rows)[0])) == pytest.approx(expected[:2], rel=1e-13, abs=0)
     assert model.feature_names_in_ == CASES["usarrests"]["columns"] and model.n_samples_ == 50
+    added = {"error_bound": None, "column_rounding": None, "filler": None}
+    assert json.loads(model.to_json()) == {**added, **json.loads(text), "version": 2}
+
+
+def test_a_board_writes_exact_text_that_every_host_reads(monkeypatch):
+    rows = pd.DataFrame([[1e-300, -0.1], [None, 2.5], [3e-300, 1e15 / 3], [0.0, 1.0]], columns=["0x1p0", "b"])
+    model = PCA(0.9, scale="standard", missing="impute").fit(rows, sample_weight=[1, 1, 1, 0.3])
+    monkeypatch.setattr(storage, "_PRINTS_IN_FULL", False)
+    saved = json.loads(model.to_json(), parse_float=pytest.fail)
+    assert list(map(float.fromhex, saved["mean"])) == model.mean_.tolist()
+    loaded = PCA.from_json(model.to_json())
+    assert attributes_of(loaded) == attributes_of(model) and loaded.n_components == 0.9
 
 
 def test_a_cut_file_is_refused():
@@ -49,9 +64,13 @@ def test_a_damaged_field_is_refused(field, value):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "upgrade purepca"),
+        ({"version": 3}, "upgrade purepca"),
         ({"components": [[1, 0, 0, 0], [1, 0, 0, 0]]}, "orthonormal"),
         ({"scale": [1, 1, 0, 1]}, "positive"),
+        ({"mean": ["0x1p9999", "0x1", "0xgp1", 0]}, "finite numbers"),
+        ({"filler": {**json.loads(SAVED)["filler"], "scale": [1, 1, 0, 1]}}, "positive scale"),
+        ({"filler": {**json.loads(SAVED)["filler"], "factors": [[1, 1, 0, 0]]}}, "no longer than 1"),
+        ({"filler": {**json.loads(SAVED)["filler"], "factors": [[1]]}}, "4 finite numbers"),
         ({"standard_deviations": [1, 2]}, "fall"),
         ({"options": {**json.loads(SAVED)["options"], "scale": "log"}}, "scale"),
     ],
