@@ -52,6 +52,11 @@ class HeldRows(list[Sequence[float]]):
         self.weights = [weight for batch in batches for weight in batch.weights or ()] or None
 
 
+class _Lines(tuple[range, ...]):
+    def __contains__(self, line: object) -> bool:
+        return any(line in lines for lines in self)
+
+
 class Data(ExitStack):
     """A context manager. With `twice`, a pipe is first copied to a temporary file, so that memory stays flat."""
 
@@ -178,7 +183,7 @@ def read_file(path: str, load: Callable[[bytes], Any]) -> Any:
 def _layout(args: Namespace) -> dict[str, Any]:
     options = {name: getattr(args, name) for name in ("delimiter", "decimal", "thousands", "header", "encoding")}
     choices = {name: _names(getattr(args, name, None)) for name in ("exclude", "label")}
-    return {**options, **choices, "skip_lines": args.skip_lines}
+    return {**options, **choices, "skip_lines": _Lines(args.skip_lines or ())}
 
 
 def _open(path: str) -> Any:

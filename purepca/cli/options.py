@@ -38,7 +38,7 @@ def add_layout(parser: argparse.ArgumentParser) -> None:
     add("--decimal", metavar="C", help="the decimal mark: . or ,")
     add("--thousands", metavar="C", help="the thousands separator")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row holds the names")
-    add("--skip-lines", type=_Lines, default=(), metavar="1-3,9", help="lines to ignore: units, totals, a footer")
+    add("--skip-lines", action="extend", type=_ranges, metavar="1-3,9", help="lines to ignore: units, totals, a footer")
     add("--encoding", metavar="E", help="such as cp1252 or utf-16 (default: utf-8)")
 
 
@@ -102,14 +102,9 @@ def _level(text: str) -> float:
     return _number(text)
 
 
-class _Lines:
+def _ranges(text: str) -> list[range]:
     """Line numbers, given as 1-3,9."""
-
-    def __init__(self, text: str) -> None:
-        ends = [part.strip().split("-", 1) for part in text.split(",")]
-        if not all(all(map(str.isdecimal, pair)) and 1 <= int(pair[0]) <= int(pair[-1]) for pair in ends):
-            raise argparse.ArgumentTypeError(f"must be line numbers from 1, such as 2 or 1-3,9, not {text!r}")
-        self._ranges = [range(int(pair[0]), int(pair[-1]) + 1) for pair in ends]
-
-    def __contains__(self, line: object) -> bool:
-        return any(line in lines for lines in self._ranges)
+    ends = [part.strip().split("-", 1) for part in text.split(",")]
+    if not all(all(map(str.isdecimal, pair)) and 1 <= int(pair[0]) <= int(pair[-1]) for pair in ends):
+        raise argparse.ArgumentTypeError(f"must be line numbers from 1, such as 2 or 1-3,9, not {text!r}")
+    return [range(int(pair[0]), int(pair[-1]) + 1) for pair in ends]

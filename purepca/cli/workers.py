@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,8 +16,8 @@ _work: Callable[[Any], Any]
 
 
 def shared_map(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    """The first items are done here. The results, and the first error, are those of `map`."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """The first items are done here."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     items, deadline = iter(items), time.process_time() + PATIENCE
     for item in items:
         if cores > 1 and time.process_time() >= deadline:

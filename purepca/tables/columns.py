@@ -19,7 +19,7 @@ _DATED = r".*\bdat(e|um|etime)\b.*"
 _DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])|[2-5]\d{4}([.,]\d+)?"  # 20240131, or a spreadsheet's 45322
 
 
-class Column:
+class Field:
     """One column of a file, with a sample of its cells. Its role is at first what they and its name suggest."""
 
     def __init__(
@@ -69,9 +69,9 @@ def role_of(cells: Sequence[str]) -> str:
     return FEATURE if NUMBER in kinds and mostly_numbers(cells) else WORDS if TEXT in kinds else EMPTY
 
 
-def make_columns(headings: Sequence[str] | None, sample: Sequence[Sequence[str]]) -> list[Column]:
+def make_columns(headings: Sequence[str] | None, sample: Sequence[Sequence[str]]) -> list[Field]:
     first_named = next((j for j, heading in enumerate(headings or ()) if heading), 0)
-    columns = [Column(j, headings[j] if headings else None, cells, j < first_named) for j, cells in enumerate(sample)]
+    columns = [Field(j, headings[j] if headings else None, cells, j < first_named) for j, cells in enumerate(sample)]
     first, others = columns[0], [column for column in columns[1:] if column.role == FEATURE]
     if not headings and len(first.cells) > 4 and len(others) > 1 and first.is_distinct():
         # With no name to go by, it must be unlike the others: a count beside fractions, or long beside short.
@@ -81,7 +81,7 @@ def make_columns(headings: Sequence[str] | None, sample: Sequence[Sequence[str]]
     return columns
 
 
-def name_apart(columns: list[Column]) -> Iterator[str]:
+def name_apart(columns: list[Field]) -> Iterator[str]:
     """Give columns that share a name the suffixes _2, _3, ..., and say so."""
     taken, last, renamed = {column.name for column in columns}, dict[str, int](), []
     for column in columns:
@@ -96,7 +96,7 @@ def name_apart(columns: list[Column]) -> Iterator[str]:
         yield f"Repeated names have been given a suffix: {listing(renamed)}."
 
 
-def doubts(columns: list[Column]) -> Iterator[str]:
+def doubts(columns: list[Field]) -> Iterator[str]:
     """Notes on the columns whose role cannot be known."""
     features = [column for column in columns if column.role == FEATURE]
     neighbours = {features[0]: features[1], features[-1]: features[-2]} if features[1:] else {}
@@ -105,9 +105,8 @@ def doubts(columns: list[Column]) -> Iterator[str]:
         if column.role == WORDS and count_numbers(column.cells):
             yield f"Column {name} holds some numbers but mostly text, so it is not analysed (see --columns and --na)."
         elif column.role == FEATURE and len(column.cells) > 2 and column.cells[0].strip().isdecimal():
+            unlike = column in neighbours and not neighbours[column].is_code()
             if column.is_called(_ID) or (column.cells[0] != column.cells[1] and column.counts()):
                 yield f"Column {name} looks like a row number or an identifier. If it is one, pass --label {name}."
-            elif (
-                column.is_called(_CLASS) or column in neighbours and not neighbours[column].is_code()
-            ) and column.is_code():
+            elif (unlike or column.is_called(_CLASS)) and column.is_code():
                 yield f"Column {name} looks like a class code. If it is one, pass --label {name}."

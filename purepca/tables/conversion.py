@@ -8,7 +8,7 @@ from math import isfinite, isinf, isnan
 from operator import not_
 
 from .cells import NUMBER, count_numbers, kind, mostly_numbers, show
-from .columns import EMPTY, WEIGHTS, Column
+from .columns import EMPTY, WEIGHTS, Field
 from .dialect import Cells, skip_advice
 from .notation import Notation
 from .selection import Selection
@@ -45,12 +45,8 @@ class Batch:
 
 class Converter:
     def __init__(self, chosen: Selection, notation: Notation, keep_missing: bool, last_sampled: int) -> None:
-        self.chosen, self.notation, self._keep_missing, self._last_sampled = (
-            chosen,
-            notation,
-            keep_missing,
-            last_sampled,
-        )
+        self.chosen, self.notation = chosen, notation
+        self._keep_missing, self._last_sampled = keep_missing, last_sampled
 
     def convert(self, lines: Sequence[int], cells: Cells) -> Batch:
         chosen, width = self.chosen, len(self.chosen.features)
@@ -73,7 +69,7 @@ class Converter:
         labels = [list(map(str.strip, cells[column.index])) for column in chosen.labels]
         return Batch(lines, numbers[:width], texts[:width], numbers[-1] if chosen.weights else None, labels)
 
-    def _faults(self, column: Column, values: list[float]) -> Iterable[int]:
+    def _faults(self, column: Field, values: list[float]) -> Iterable[int]:
         """The positions of the values that are not allowed."""
         if column.role == WEIGHTS:
             return (i for i, x in enumerate(values) if x < 0 or not isfinite(x))
@@ -81,7 +77,7 @@ class Converter:
             return ()
         return compress(count(), map(isinf, values) if self._keep_missing else map(not_, map(isfinite, values)))
 
-    def _problem(self, column: Column, i: int, lines: Sequence[int], cells: Cells, missing: bool) -> str:
+    def _problem(self, column: Field, i: int, lines: Sequence[int], cells: Cells, missing: bool) -> str:
         cell, features = cells[column.index][i], [cells[other.index] for other in self.chosen.features]
         row = [other[i] for other in features]
         skip = skip_advice(list(zip(lines, map(list, zip(*cells)))), i, len(cells))
@@ -92,7 +88,7 @@ class Converter:
             return "is not a weight: give a number that is 0 or more"
         if missing:
             return (
-                f'is a missing value: fill it in, or pass --missing drop or --missing impute (missing="keep"){remark}'
+                'is a missing value: fill it in, or pass --missing drop or --missing impute (missing="keep")' + remark
             )
         if complaint := self.notation.complaint(cell):
             return complaint

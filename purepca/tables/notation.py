@@ -32,9 +32,9 @@ class Notation:
 
     def infer(self, columns: Sequence[Sequence[str]], delimiter: str) -> None:
         """1,5 and 0.125 show the decimal mark. 1,234 and 1.234 do not, and may leave it None: then both are refused."""
-        usual, text = "," if delimiter == ";" else ".", "".join(map("".join, columns))
-        if "," not in text and (usual == "." or "." not in text) and delimiter in ",;":
-            self.decimal = usual
+        usual, text = "," if delimiter == ";" else ".", " ".join(map(" ".join, columns))
+        if "," not in text and (delimiter == "," or re.search(r"\d\.(\d\d?|\d{4,})\b", text)):
+            self.decimal = "."
             return
         numbers = [[cell.strip() for cell in cells if kind(cell) == NUMBER] for cells in columns]
         marked = [(max(".,", key=cell.rfind), cell) for cells in numbers for cell in cells if re.search("[.,]", cell)]

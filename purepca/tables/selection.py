@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from .cells import fold, listing, show
-from .columns import EMPTY, EXCLUDED, FEATURE, IDENTIFIER, LABEL, NOT_CHOSEN, ROW_NAMES, WEIGHTS, WORDS, Column
+from .columns import EMPTY, EXCLUDED, FEATURE, IDENTIFIER, LABEL, NOT_CHOSEN, ROW_NAMES, WEIGHTS, WORDS, Field
 
 
 class Selection:
     """The features, the weights (one column or none) and the labels. Making one sets each column's role."""
 
-    def __init__(self, every: list[Column], columns: Any, exclude: Any, label: Any, weights: Any, match: Any) -> None:
+    def __init__(self, every: list[Field], columns: Any, exclude: Any, label: Any, weights: Any, match: Any) -> None:
         self.weights, self.labels = find(every, weights, "--weights"), find(every, label, "--label")
         excluded, self.automatic = find(every, exclude, "--exclude"), columns is None and match is None
         for role, chosen in (EXCLUDED, excluded), (LABEL, self.labels), (WEIGHTS, self.weights):
@@ -39,9 +39,9 @@ def several(items: Any) -> list[Any]:
     return [] if items is None else [items] if isinstance(items, (str, int, float)) else list(items)
 
 
-def find(columns: list[Column], wanted: Any, purpose: str, by_number: bool = True) -> list[Column]:
+def find(columns: list[Field], wanted: Any, purpose: str, by_number: bool = True) -> list[Field]:
     """Look columns up by name, else by name in any letter case, else by their number from 1."""
-    wanted, folded = several(wanted), dict[str, list[Column]]()
+    wanted, folded = several(wanted), dict[str, list[Field]]()
     exact = {column.name: [column] for column in columns if wanted}
     for column in columns if wanted else ():
         folded.setdefault(fold(column.name), []).append(column)
@@ -64,7 +64,7 @@ def find(columns: list[Column], wanted: Any, purpose: str, by_number: bool = Tru
     return list(found)
 
 
-def match_model(columns: list[Column], numeric: list[Column], names: Sequence[str]) -> list[Column]:
+def match_model(columns: list[Field], numeric: list[Field], names: Sequence[str]) -> list[Field]:
     """The columns for a model's features: by name, or in order if either side has no names of its own."""
     made_up = all(re.fullmatch(r"column\d+", name) for name in names)
     if made_up == (columns[0].heading is None) or set(names) <= {column.name for column in columns}:

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from math import isclose
 
 from .cells import MISSING, NUMBER, TEXT, count_numbers, fold, kind, listing, mainly_digits, plain_number
-from .columns import EMPTY, FEATURE, LABEL, Column, make_columns, role_of
+from .columns import EMPTY, FEATURE, IDENTIFIER, LABEL, Field, make_columns, role_of
 from .dialect import Chunk, Dialect, span, to_columns
 from .header import Top
 from .source import Source
@@ -53,6 +53,8 @@ class Sheet:
         self.columns, self.has_header = make_columns(names, list(map(self._masked, self.cells))), names is not None
         for column, (_, numeric) in zip(self.columns, attributes):
             column.role = column.role if numeric or column.role != FEATURE else LABEL
+        if square and len(self.columns) == len(self.lines) and self.columns[0].role == IDENTIFIER:
+            self.columns[0].role = FEATURE
         skipped = [1, self.dialect.declared_lines] if attributes else [line for line, _ in records[:at]]
         self.notes = [f"Skipped above the table: line {span(skipped[0], skipped[-1])}."] if skipped else []
 
@@ -88,10 +90,10 @@ class Sheet:
         self.notes += [f"Not transposed: {listing(column.name for column in labels[1:])}."] * (len(labels) > 1)
         names = [cell.strip() for cell in self.cells[labels[0].index]] if labels else [None] * len(self.lines)
         self.cells = list(zip(*(self.cells[column.index] for column in kept)))
-        self.columns = [Column(j, names[j], self._masked(x), line=self.lines[j]) for j, x in enumerate(self.cells)]
+        self.columns = [Field(j, names[j], self._masked(x), line=self.lines[j]) for j, x in enumerate(self.cells)]
         if self.has_header:
             self.cells = [*self.cells, [column.name for column in kept]]
-            self.columns.append(Column(len(names), "sample", self.cells[-1], before_names=True))
+            self.columns.append(Field(len(names), "sample", self.cells[-1], before_names=True))
         self.lines, self.transposed = [column.index + 1 for column in kept], True
 
     def chunks(self) -> Iterator[Chunk]:

@@ -48,6 +48,12 @@ def test_marks_of_missing_values(purepca, option):
     assert_allclose(variances(result), eigenvalues(np.cov([[1, 4, 0], [2, 1, 0]])), rtol=1e-12)
 
 
+def test_lines_to_skip_add_up(purepca):
+    Path("x.csv").write_text("a,b\ncm,kg\n1,2\n4,1\n0,0\nSource: me\nAll rights reserved\n")
+    result = purepca("fit x.csv --skip-lines 2 --skip-lines 6-7 --json")
+    assert_allclose(variances(result), eigenvalues(np.cov([[1, 4, 0], [2, 1, 0]])), rtol=1e-12)
+
+
 def test_a_matrix_is_not_taken_for_rows(purepca):
     matrix = [[1, 0.6, 0.3], [0.6, 1, 0.4], [0.3, 0.4, 1]]
     np.savetxt("full.txt", matrix)

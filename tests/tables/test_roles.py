@@ -113,6 +113,11 @@ def test_a_bare_matrix_has_no_header(text):
     assert read_matrix(io.StringIO(text)).rows[-1] == list(map(Decimal, text.splitlines()[-1].split()))
 
 
+def test_a_matrix_s_first_column_may_count():
+    rows = [[i + j + 1 + 0.5 * (i * j == 1) for j in range(5)] for i in range(5)]
+    assert read_matrix(io.StringIO("\n".join(" ".join(f"{x:g}" for x in row) for row in rows))) == rows
+
+
 def test_which_squares_are_rows():
     with pytest.raises(ValueError, match="--covariance"):
         read("v,a,b\na,4,1\nb,1,3\n")
