@@ -1,7 +1,10 @@
+import copy
 import functools
+import itertools
 import operator
 import pickle
 import random
+import sys
 import tracemalloc
 from fractions import Fraction
 
@@ -123,3 +126,44 @@ def test_memory_does_not_grow_with_the_rows():
 def test_an_endless_stream_of_wide_rows_is_refused():
     with pytest.raises(ValueError, match="too large"):
         PCA().fit(iter(lambda row=(1.0,) * 2600: row, None))
+
+
+def test_an_interrupt_at_any_line_changes_nothing():
+    rows = correlated(1003, 2)
+    model = PCA().partial_fit(rows[:3])
+    for row in rows[3:-1]:
+        model.partial_fit([row])  # so that the next row has all of these folded
+    before, after = (PCA().fit_moments(Moments(part)).explained_variance_ for part in (rows[:-1], rows))
+    for stop in itertools.count(1):
+        trial, lines = copy.copy(model), itertools.count(1)
+
+        def interrupt(frame, event, argument, stop=stop, lines=lines):
+            if event == "line" and "<" not in frame.f_code.co_name and next(lines) == stop**2 // 20 + stop:
+                raise KeyboardInterrupt
+            return interrupt
+
+        tracer = sys.gettrace()
+        sys.settrace(interrupt)
+        try:
+            trial.partial_fit(rows[-1:])
+            break
+        except KeyboardInterrupt:
+            pass
+        finally:
+            sys.settrace(tracer)
+        assert (trial.n_samples_, trial.explained_variance_) in ((1002, before), (1003, after))
+    assert stop > 30 and trial.explained_variance_ == after and model.explained_variance_ == before
+
+
+@pytest.mark.parametrize("weights", [[1000] * 6, [1e-300, 1, 2, 3, 4, 5]])
+@pytest.mark.parametrize("width", [3, 12])
+def test_extreme_weights(weights, width):
+    rows = correlated(6, width)
+    model = PCA().fit(rows, sample_weight=weights)
+    assert correct_digits(model, reference(rows, weights=weights, digits=40)) >= 12
+    assert PCA().fit(correlated(6, 99), sample_weight=weights).n_components_ <= 32
+
+
+def test_every_component_of_too_many_columns_is_refused_at_once():
+    with pytest.raises(ValueError, match="a few components"):
+        PCA().fit([(1.0,) * 1200] * 1200)
