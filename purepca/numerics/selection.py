@@ -14,7 +14,7 @@ from ..linalg.primitives import TINY, hypot
 from ..linalg.shapes import Vector
 from ..linalg.tridiagonal import ql_values
 from ..linalg.vectors import gram, unit
-from .spectrum import ACCURACY, TIE
+from .spectrum import ACCURACY
 
 RULES = ("kaiser", "parallel", "mle")
 
@@ -104,8 +104,12 @@ def minka(shares: Vector, n: float, d: int) -> int:
         return len(shares)
     values = [max(share, TINY) for share in shares]
 
+    # Two variances a share g apart fix the angle of their axes to within √(2π / n) / g. The approximation lets that
+    # width, and so the evidence, grow without end at a tie; but an angle has only the range π.
+    least_gap = math.sqrt(2 / math.pi / n)
+
     def log_gap(larger: float, smaller: float) -> float:
-        return math.log(max(larger - smaller, TIE * larger))
+        return math.log(max(larger - smaller, least_gap * larger))
 
     evidence = []
     prior = log_kept = curvature = 0.0
