@@ -11,7 +11,7 @@ A null component is a direction in which the data never moved. It is no part of 
 
 from collections.abc import Iterable, Iterator
 
-from ..linalg.primitives import dot, hypot
+from ..linalg.primitives import dot, hypot, truediv
 from ..linalg.shapes import Matrix, Vector
 from ..linalg.vectors import times
 
@@ -36,7 +36,7 @@ def row_distances(
     for z in rows:
         scores = times(components, z)
         t = scores[: len(spanning)]
-        inside = hypot(*[score / deviation for score, deviation in zip(t, deviations)])
+        inside = hypot(*map(truediv, t, deviations))
         if len(t) == len(z) and inside == inside:
             yield scores, inside, 0.0
             continue

@@ -79,7 +79,8 @@ def residual_floors(model: Any, epsilon: float = EPSILON) -> tuple[list[float], 
 def measured(model: Any, X: Any) -> Iterator[tuple[list[float], float, float]]:
     """For each row, its scores before whitening, √T² and √Q."""
     rows = (z for block in analysed_blocks(model, X) for z in block)
-    fixed, growing = residual_floors(model)
+    spans_all = min(model.rank_, model.n_components_) == model.n_features_in_
+    fixed, growing = ([], []) if spans_all else residual_floors(model)
     return row_distances(rows, model.components_, model.standard_deviations_, fixed, growing)
 
 

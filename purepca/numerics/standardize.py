@@ -1,6 +1,6 @@
 """From a block of cells to the rows that are analysed, with no digit of their spread lost to a large offset."""
 
-from ..linalg.primitives import EPSILON
+from ..linalg.primitives import EPSILON, hypot
 from ..linalg.shapes import Matrix, Vector
 from ..moments.rows import Block
 from ..moments.scaling import standardized
@@ -16,15 +16,13 @@ def standardized_rows(
     >>> standardized_rows(Block([[2**60 + 1]], [2.0**60], None, None), [2.0**60], [0.0], [1.0])
     [(1.0,)]
     """
-    columns = []
-    for j, origin in enumerate(origins):
-        column = block.columns[j]
+    columns, left = list(block.columns), list(origins)
+    for j, origin in enumerate(origins if block.written or hypot(*origins) * EPSILON >= 1 else ()):
         if block.written and not (spreads and abs(origin) <= 256 * spreads[j] * scales[j]):
             from ..moments.written import exact_offsets  # boards have no such cells, and no room for the module
 
-            column, origin = exact_offsets(block.written[j], column, origin), 0.0
+            columns[j], left[j] = exact_offsets(block.written[j], columns[j], origin), 0.0
         elif abs(origin) * EPSILON >= 1:  # the origin is whole, and integers near it subtract exactly
             whole = int(origin)
-            column, origin = [x - whole for x in column], 0.0
-        columns.append(standardized(column, origin, remainders[j], scales[j]))
-    return list(zip(*columns))
+            columns[j], left[j] = [x - whole for x in columns[j]], 0.0
+    return list(zip(*map(standardized, columns, left, remainders, scales)))

@@ -6,6 +6,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import linalg
 from sklearn import decomposition
 
 from purepca import PCA
@@ -50,6 +51,13 @@ def test_parallel_analysis_draws_what_whole_tables_would_give(n, d):
 def test_mle_agrees_with_scikit_learn(seed):
     rows = correlated(30 + 5 * seed, 10, seed, noise=0.3 * (1 + seed), decades=0, factors=1 + seed % 5)
     assert PCA("mle").fit(rows).n_components_ == decomposition.PCA("mle").fit(rows).n_components_
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-12, 1e-6, 1e-2])
+@pytest.mark.parametrize("deviations", [(9, 5, 1, 1, 1, 1), (9, 9, 1, 1, 1, 1, 1)], ids=str)
+def test_mle_leaves_out_noise_that_ties(deviations, jitter):
+    rows = linalg.hadamard(16)[:, 1 : 1 + len(deviations)] * deviations
+    assert PCA("mle").fit(rows + jitter * np.random.default_rng(0).normal(size=rows.shape)).n_components_ == 2
 
 
 def with_holes(rows, share=0.1):
