@@ -26,7 +26,8 @@ def heading_line(names: Iterable[str]) -> str:
     return ",".join(map(text_cell, names)) + "\n"
 
 
-def score_lines(labels: Sequence[Sequence[str]], rows: Iterable[Iterable[float]]) -> str:
-    """A line for each row: its cell from each label column, then its numbers with every digit."""
-    numbers = [",".join(map(repr, row)) for row in rows]
-    return "".join(",".join(cells) + "\n" for cells in zip(*(map(text_cell, column) for column in labels), numbers))
+def score_lines(labels: Sequence[Sequence[str]], rows: Sequence[Sequence[float]]) -> str:
+    """A line for each row: its labels, then its numbers. 17 digits restore any float, and print faster than repr."""
+    pattern = ",".join(["%.17g"] * len(rows[0] if rows else ())) + "\n"
+    numbers = map(pattern.__mod__, map(tuple, rows))
+    return "".join(map(",".join, zip(*(map(text_cell, column) for column in labels), numbers)))

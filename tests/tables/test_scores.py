@@ -14,7 +14,7 @@ def test_formulas_stay_text(label):
 
 
 def test_a_negative_number_is_no_formula():
-    assert score_lines([["-2", "-0.5e-3", "+7"]], [[1.0]] * 3) == "-2,1.0\n-0.5e-3,1.0\n+7,1.0\n"
+    assert score_lines([["-2", "-0.5e-3", "+7"]], [[1.5]] * 3) == "-2,1.5\n-0.5e-3,1.5\n+7,1.5\n"
 
 
 def test_scores_read_back():
