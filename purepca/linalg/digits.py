@@ -12,7 +12,6 @@ from fractions import Fraction
 from typing import Any, Optional
 
 from .checks import MAX_DIGITS, check_count
-from .written import written_matrix
 from .errors import ConvergenceError
 from .fixed_point import FixedMatrix
 from .integers import Integers
@@ -20,7 +19,7 @@ from .primitives import PRECISION
 from .rank import PRIME, rank_of
 from .refinement import refined
 from .solvers import largest_pairs
-
+from .written import written_matrix
 
 _SPARE_BITS = 24
 
