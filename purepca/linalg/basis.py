@@ -51,4 +51,6 @@ class Basis:
         axis = [self.arithmetic.number(0)] * len(covered)
         axis[covered.index(min(covered))] += 1
         rest = self.project_out(axis)
-        return unit(rest if 2 * min(covered) < 1 else self.project_out(rest), self.arithmetic)
+        if 16 * min(covered) > 1:  # one pass hands on that much of the basis's own errors
+            rest = self.project_out(rest)
+        return unit(rest, self.arithmetic)

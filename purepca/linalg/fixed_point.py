@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Optional
 
 from .integers import Integers, largest_bits, root_of, shift, to_float, to_floats, to_integer
-from .primitives import PRECISION, bit_length, isqrt
+from .primitives import PRECISION, SMALL_HEAP, bit_length, dot, isqrt
 from .products import products
 from .shapes import Matrix, Rows
 
@@ -16,17 +16,26 @@ from .shapes import Matrix, Rows
 class FixedMatrix:
     """The symmetric matrix entries * 2 ** exponent, whose eigenvalues are thought to span `span` bits.
 
-    Errors are measured in units of 2 ** -extra, so that a goal may be finer than the smallest float.
+    Errors are measured in units of 2 ** -extra, so that a goal may be finer than the smallest float. A pass can
+    only double the correct bits, so it works with no more than it can `reach`.
     """
 
     passes = 200
 
-    def __init__(self, entries: Integers, exponent: int = 0, extra: int = 0, span: Optional[int] = None) -> None:
+    def __init__(
+        self,
+        entries: Integers,
+        exponent: int = 0,
+        extra: int = 0,
+        span: Optional[int] = None,
+        reach: int = 2 * PRECISION,
+    ) -> None:
         self.entries, self.exponent, self.extra = entries, exponent, extra
+        self.reach = min(reach, PRECISION + extra)
         self.top = max(map(largest_bits, entries))
         if span is None:
             span = self.top - min(bit_length(row[i]) or self.top for i, row in enumerate(entries))
-        self.bits = PRECISION + extra + span // 2 + bit_length(len(entries)) + 4
+        self.bits = self.reach + span // 2 + bit_length(len(entries)) + 4
         self.one = 1 << self.bits
         self.dropped = max(0, self.top - self.bits - span // 2)  # A's last bits cannot reach the least eigenvalue
         self.unit = exponent + self.dropped - 2 * self.bits  # B counts in units of 2 ** unit
@@ -38,7 +47,9 @@ class FixedMatrix:
         return isqrt(x) or 1
 
     def ratio(self, x: int, y: int) -> float:
-        return to_float(x, y, self.extra)
+        if SMALL_HEAP or bit_length(x) + self.extra - bit_length(y) > 1000:  # where / would overflow
+            return to_float(x, y, self.extra)
+        return (x << self.extra) / y
 
     def quotient(self, x: int, y: int) -> float:
         return to_float(x, y)
@@ -61,8 +72,10 @@ class FixedMatrix:
         return root_of(abs(value), 1, self.unit)
 
     def combined(self, weights: Integers, rows: Integers) -> Integers:
-        """W V."""
-        return [[x >> self.bits for x in row] for row in products(weights, list(zip(*rows)))]
+        """W V, to the last unit or so. Small weights need only the first bits of V."""
+        cut = max(0, self.bits - max(map(largest_bits, weights)) - 8)
+        columns = [[x >> cut for x in column] for column in zip(*rows)]
+        return [[x >> self.bits - cut for x in row] for row in products(weights, columns)]
 
     def congruence(self, vectors: Integers) -> tuple[Integers, Integers, None]:
         """The lower triangles of V A Vᵀ and V Vᵀ."""
@@ -77,7 +90,9 @@ class FixedMatrix:
         return 2 * (self.ratio(cut_from_a + 1, min(sizes) or 1) + self.ratio(size, self.one))
 
     def sharpened(self, sizes: Sequence[int], vectors: Integers) -> tuple["FixedMatrix", Integers]:
-        """The same with enough bits for eigenvalues of these sizes."""
+        """The same with enough bits for eigenvalues of these sizes, and for the next pass on these vectors."""
         span = self.top - self.dropped + 2 * self.bits - bit_length(min(sizes))
-        finer = FixedMatrix(self.entries, self.exponent, self.extra, max(span, 0))
+        correct = 2 * self.bits - max(bit_length(dot(v, v) - self.one**2) for v in vectors)  # as their lengths show
+        reach = max(2 * correct, self.reach * 9 // 8)
+        finer = FixedMatrix(self.entries, self.exponent, self.extra, max(span, 0), reach)
         return finer, [[shift(x, finer.bits - self.bits) for x in row] for row in vectors]

@@ -68,11 +68,22 @@ def newton_step(matrix: Any, couplings: Triangle, g: Triangle, values: list[Any]
     return x
 
 
-def _cluster_axes(couplings: Triangle, values: list[Any], members: list[int], solver: str, ratio: Any) -> Matrix:
+def _cluster_axes(
+    matrix: Any, couplings: Triangle, x: Triangle, values: list[Any], members: list[int], solver: str
+) -> Matrix:
+    """The axes of a cluster's block of B; or none, if the block shows only its vectors' lean towards the others.
+
+    Turning a tie by float axes on every pass would hold the gain to one float's digits a pass.
+    """
     centre = min([values[i] for i in members], key=abs)
     block = [[couplings[i][j] for j in members[:place]] + [values[i] - centre] for place, i in enumerate(members)]
     largest = max([max(map(abs, row)) for row in block])
-    return largest_pairs(mirrored([[ratio(x, largest) for x in row] for row in block]), len(members), solver)[1]
+    outside = set(range(len(values))) - set(members)
+    lean = sum([abs(couplings[max(i, j)][min(i, j)] * x[i][j]) for i in members for j in outside])
+    if largest * matrix.one <= 2 * lean:
+        return []
+    scaled = [[matrix.quotient(entry, largest) for entry in row] for row in block]
+    return largest_pairs(mirrored(scaled), len(members), solver)[1]
 
 
 def refined(matrix: Any, proposal: Matrix, goal: float, solver: str, nullity: int = 0) -> Optional[Accepted]:
@@ -98,13 +109,14 @@ def refined(matrix: Any, proposal: Matrix, goal: float, solver: str, nullity: in
             return Accepted(matrix, [values[i] for i in order], [vectors[i] for i in order], error)
         couplings = _couplings(matrix, b, g, values, roots, goal / 4 / len(b))
         labels = _clusters(couplings, values)
-        moves = matrix.combined(newton_step(matrix, couplings, g, values, labels), vectors)
-        vectors = [[x + move for x, move in zip(*rows)] for rows in zip(vectors, moves)]
+        x = newton_step(matrix, couplings, g, values, labels)
+        vectors = [[entry + move for entry, move in zip(*rows)] for rows in zip(vectors, matrix.combined(x, vectors))]
         for label in set(labels):
             members = [i for i, own in enumerate(labels) if own == label]
-            if len(members) > 1:
-                axes = matrix.from_floats(_cluster_axes(couplings, values, members, solver, matrix.quotient))
-                for i, vector in zip(members, matrix.combined(axes, [vectors[i] for i in members])):
+            axes = len(members) > 1 and _cluster_axes(matrix, couplings, x, values, members, solver)
+            if axes:
+                turned = matrix.combined(matrix.from_floats(axes), [vectors[i] for i in members])
+                for i, vector in zip(members, turned):
                     vectors[i] = vector
         matrix, vectors = matrix.sharpened(sizes, vectors)
     return None

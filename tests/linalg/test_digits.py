@@ -37,7 +37,7 @@ def check(matrix, digits, k=None, solver="auto", spare=100, name=""):
             astray = [x for x, other in zip(along, expected) if abs(other - truth) > error * abs(truth)]
             assert mpmath.norm(astray) <= error, name
         assert mpmath.norm(found * found.T - mpmath.eye(len(values)), mpmath.inf) <= error, name
-    assert all(max(vector) >= -min(vector) - Decimal(10) ** -digits for vector in vectors), name
+    assert all(Fraction(max(vector)) + Fraction(min(vector)) >= -Fraction(1, 10**digits) for vector in vectors), name
     return values, vectors
 
 
@@ -61,6 +61,13 @@ def test_close_values_get_vectors_of_full_accuracy():
     third, gap = Fraction(1, 3), Fraction(1, 10**25)
     check([[third + 2 * gap, gap, 0], [gap, third, 3 * gap], [0, 3 * gap, third - gap]], 30)
     check([[abs(i - 10) if i == j else int(abs(i - j) == 1) for j in range(21)] for i in range(21)], 20)  # Wilkinson's
+
+
+@pytest.mark.parametrize("scale", [1, Fraction(3**9000, 2**14000)])
+def test_ties_at_thousands_of_digits(scale):
+    matrix = [[scale * ((i == j) + (i + 1) * (j + 1)) for j in range(3)] for i in range(3)]
+    values, _ = eigenpairs(matrix, digits=4000)
+    assert all(abs(Fraction(x) / (scale * y) - 1) * 10**4000 < 1 for x, y in zip(values, [15, 1, 1]))
 
 
 def test_a_value_far_below_the_range_of_floats():
