@@ -70,7 +70,7 @@ def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any
     blocks = verifier.blocks_of(
         X, sample_weight, facts, _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
     )
-    blocks = noting_readings(blocks, hasattr(X, "column_blocks"), facts)
+    blocks = noting_readings(blocks, facts)
     first = next(blocks)
     _refuse_own_matrix(model, first, options["ddof"])
     covariance = verifier.exact_covariance(chain([first], blocks), facts, options)

@@ -140,8 +140,8 @@ def products(a: Integers, b: Integers, shift: int) -> Integers:
 
 
 def integers(numbers: Sequence[Any]) -> tuple[list[int], int]:
-    """Any numbers, exactly, as numerators over one denominator."""
-    ratios = [x.as_integer_ratio() for x in numbers]
+    """Any numbers or their texts, exactly, as numerators over one denominator."""
+    ratios = [(Decimal(x) if isinstance(x, str) else x).as_integer_ratio() for x in numbers]
     common = math.lcm(*{q for _, q in ratios})
     return [p * (common // q) for p, q in ratios], common
 
@@ -165,11 +165,11 @@ def digits_of(claimed: Any, interval: Iterable[Fraction], most: int) -> int:
 
 
 def number(cell: Any) -> Any:
-    """A cell as an int, Fraction or Decimal if it is exact, and otherwise as a float. A hole is NaN."""
+    """A cell as an int, Fraction, Decimal or text if it is one, and otherwise as a float. A hole is NaN."""
     if cell is None or type(cell).__name__ == "NAType":
         return nan
-    if isinstance(cell, (str, Decimal, Fraction)) and float(cell):  # one that underflows counts as 0
-        return Decimal(cell) if isinstance(cell, str) else cell
+    if isinstance(cell, (str, Decimal, Fraction)):
+        return cell if float(cell) else str(float(cell))  # one that underflows counts as 0
     return int(cell) if isinstance(cell, Integral) else float(cell)
 
 
@@ -243,7 +243,7 @@ def as_certified(column: Sequence[Any], reading: str) -> Sequence[Any]:
     if reading in ("float", "mixed"):
         return list(map(float, column)) if reading == "float" else column
     style = "%r" if reading == "exact" else reading
-    return [Decimal(style % x) if type(x) is float else x for x in column]
+    return [style % x if type(x) is float and not (x.is_integer() and abs(x) < 2**53) else x for x in column]
 
 
 def exact_covariance(blocks: Iterator[Columns], facts: dict[str, Any], options: dict[str, Any]) -> ExactCovariance:

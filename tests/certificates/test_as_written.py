@@ -56,6 +56,13 @@ def test_timestamps_keep_their_spread(make):
     assert verify(certificate.to_json(), make(rows)) and encloses(certificate, 1)
 
 
+def test_a_whole_number_with_an_exponent_is_a_printed_float():
+    rows = [[1.7e18 + 256 * (i % 2), i] for i in range(4)]
+    for style, variance in ("%.18e", Fraction(5, 3)), ("%d", 2**16 / 3):
+        certificate = certify(PCA(1).fit(file_of(rows, style)), file_of(rows, style))
+        assert certificate and certificate.variances[0][0] == pytest.approx(variance, rel=1e-4)
+
+
 def test_numbers_that_floats_cannot_stand_for():
     rows = [[Fraction(1, 3), 0.1], [Fraction(2, 3), Fraction(1, 7)], [1, 0.7]]
     certificate = certify(PCA().fit(rows), rows)
