@@ -105,25 +105,24 @@ def minka(shares: Vector, n: float, d: int) -> int:
     values = [max(share, TINY) for share in shares]
 
     # Two variances a share g apart fix the angle of their axes to within √(2π / n) / g. The approximation lets that
-    # width, and so the evidence, grow without end at a tie; but an angle has only the range π.
-    least_gap = math.sqrt(2 / math.pi / n)
+    # width, and so the evidence, grow without end at a tie. But an angle has only the range π, and the directions that
+    # an axis may take are at most all: half the sphere, since its sign is free.
+    least_gap, log_width = math.sqrt(2 / math.pi / n), math.log(2 * math.pi / n) / 2
 
     def log_gap(larger: float, smaller: float) -> float:
         return math.log(max(larger - smaller, least_gap * larger))
 
-    evidence = []
-    prior = log_kept = curvature = 0.0
+    evidence, log_kept = [], 0.0
+    freedoms: list[float] = []  # for each kept axis, the log of the share of its sphere that the data leaves open
     for k in range(1, d):
-        newest, noise = values[k - 1], sum(values[k:]) / (d - k)
-        half = (d - k + 1) / 2
-        prior += math.lgamma(half) - half * math.log(math.pi) - math.log(2)
+        newest, noise, half = values[k - 1], sum(values[k:]) / (d - k), (d - k + 1) / 2
+        log_sphere = math.log(2) + half * math.log(math.pi) - math.lgamma(half)
+        freedoms = [x - log_gap(1 / newest, 1 / kept) / 2 for x, kept in zip(freedoms, values)]
+        freedoms.append(sum(log_width - log_gap(newest, other) / 2 for other in values[k:]) - log_sphere)
+        with_noise = [x - (d - k) * log_gap(1 / noise, 1 / kept) / 2 for x, kept in zip(freedoms, values)]
         log_kept += math.log(newest)
-        curvature += sum(log_gap(newest, other) for other in values[k:])
-        curvature += sum(log_gap(1 / newest, 1 / other) for other in values[: k - 1])
-        against_noise = (d - k) * sum(log_gap(1 / noise, 1 / kept) for kept in values[:k])
-        parameters = d * k - k * (k + 1) / 2 + k
         fit = -n / 2 * (log_kept + (d - k) * math.log(noise))
-        evidence.append(prior + fit + parameters / 2 * math.log(2 * math.pi / n) - (curvature + against_noise) / 2)
+        evidence.append(fit + k * log_width + sum(min(x, -math.log(2)) for x in with_noise))
     return evidence.index(max(evidence)) + 1 if evidence else 1
 
 

@@ -39,6 +39,6 @@ def test_long_numbers(table, scale):
 def test_a_files_decimals(tmp_path, missing):
     path = tmp_path / "decimals.csv"
     path.write_text("y\n10000000.2\n10000000.1\nNA\n10000000.3\n", encoding="utf-8")
-    scores = PCA(missing=missing).fit_transform(read_table(path))
+    scores = PCA(missing=missing).fit_transform(read_table(path, missing="keep"))
     assert_allclose(np.ravel(scores)[[0, 1, 3]], [0, -0.1, 0.1], rtol=0, atol=1e-15 if missing == "drop" else 1e-9)
     assert_allclose(scores[3][0] - scores[1][0], 0.2, rtol=1e-15)
