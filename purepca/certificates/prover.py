@@ -1,7 +1,7 @@
 """`certify`: read a model and its data, find a witness, and let the verifier say what the witness proves."""
 
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from math import dist, isclose, nan, sqrt
 from operator import mul
 from typing import Any, Optional
@@ -14,7 +14,7 @@ from . import verifier
 from .models import analysis_of, claims_of, names_of
 from .nulls import null_vectors
 from .readings import noting_readings
-from .verifier import DEFAULT_DIGITS, MAX_DIGITS, VERSION, Certificate, Columns
+from .verifier import DEFAULT_DIGITS, MAX_DIGITS, VERSION, Certificate
 from .witness import Goal, find_enclosure
 
 _SINE_BITS = 116  # a squared sine is resolved to this, and so a sine to 4e-18, which no float's axis comes within
@@ -32,12 +32,9 @@ def _names(X: Any, fitted: Optional[list[str]], width: int) -> Optional[list[str
     return [str(labels[j]) for j in picks] if labels and picks else names
 
 
-def _refuse_own_matrix(model: Any, block: Columns, ddof: float) -> None:
+def _refuse_own_matrix(model: PCA, matrix: list[list[float]], ddof: float) -> None:
     """A square table is the model's covariance if its diagonal, and not its columns' spread, gives the model's."""
-    size = len(block[0])
-    if size != len(block) - 1 or not isinstance(model, PCA):
-        return
-    spreads, matrix = list(map(mul, model.column_deviations_, model.scale_)), [list(map(float, c)) for c in block[1:]]
+    size, spreads = len(matrix), list(map(mul, model.column_deviations_, model.scale_))
     as_matrix = [sqrt(abs(row[j])) for j, row in enumerate(matrix)]
     as_rows = [dist(row, [mean] * size) / sqrt(abs(size - ddof) or nan) for row, mean in zip(matrix, model.mean_)]
     if all(map(isclose, spreads, as_matrix)) and not all(map(isclose, spreads, as_rows)):
@@ -71,9 +68,10 @@ def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any
         X, sample_weight, facts, _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
     )
     blocks = noting_readings(blocks, facts)
-    first = next(blocks)
-    _refuse_own_matrix(model, first, options["ddof"])
-    covariance = verifier.exact_covariance(chain([first], blocks), facts, options)
+    first = list(islice(blocks, 2))
+    if len(first) == 1 and len(first[0][0]) == width and sample_weight is None and isinstance(model, PCA):
+        _refuse_own_matrix(model, [list(map(float, column)) for column in first[0][1:]], options["ddof"])
+    covariance = verifier.exact_covariance(chain(first, blocks), facts, options)
 
     size, (rank, zeros) = len(covariance.right), null_vectors(covariance.matrix)
     floor = verifier.negligible(covariance) if rank + len(zeros) < size else None

@@ -60,4 +60,7 @@ def _verified(args: Namespace) -> tuple[Certificate, str]:
         data.require_width(facts["columns"], "certificate")
         rows, weights = data.rows_and_weights("Verifying")
         rows.columns = facts["names"]  # the reader has matched them
-        return verify(text, rows, weights, model=model), data.name
+        certificate = verify(text, rows, weights, model=model)
+    for note in data.table.notes:
+        notice(note)
+    return certificate, data.name

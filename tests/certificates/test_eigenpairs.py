@@ -117,6 +117,7 @@ def test_a_covariance_fit_given_its_matrix_is_sent_here(matrix, n_samples, scale
             certify(same, np.array(matrix))
 
 
-def test_square_rows_are_not_taken_for_a_matrix():
-    for rows in [[4, 1], [1, 3]], [[1, -1], [-1, 1]]:
+def test_rows_are_not_taken_for_a_matrix():
+    for rows in [[4, 1], [1, 3]], [[1, -1], [-1, 1]], [[1], [3]]:
         assert certify(PCA(ddof=0).fit(rows), rows)
+    assert certify(PCA(center=False).fit([[2]], sample_weight=[2]), [[2]], sample_weight=[2])
