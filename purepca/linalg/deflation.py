@@ -127,8 +127,9 @@ def deflating(
         tolerance = (8 + size) * arithmetic.epsilon * rest.norm + arithmetic.tiny if tol is None else tol * rest.norm
         limit = step_limit(size, arithmetic) if max_steps is None else max_steps
         for count, here in enumerate(method(rest.matrix, generic_start(rest.matrix, arithmetic), arithmetic)):
-            yield here, here.residual <= tolerance
-            if here.residual <= tolerance:
+            converged = here.residual <= tolerance
+            yield here, converged
+            if converged:
                 break
             if count == limit:
                 raise ConvergenceError(name, count, here.residual)

@@ -30,8 +30,8 @@ def exact_pairs(entries: Integers, bits: int, solver: str = "auto") -> tuple[lis
     Each value is within 2 ** -bits of its eigenvalue, relative to it, so a zero is exact. The vectors count in units of
     2 ** -(their bits), and are orthogonal to within 2 ** -bits.
     """
-    size = len(entries)
-    nullity = 0 if rank_of(entries, PRIME) == size else size - rank_of(entries)
+    size, most = len(entries), len({tuple(row) for row in entries if any(row)})
+    nullity = size - (most if rank_of(entries, PRIME) == most else rank_of(entries))  # the first can only be too low
     if nullity == size:
         return [0] * size, 0, [[(i == j) << bits for j in range(size)] for i in range(size)], bits
     matrix = FixedMatrix(entries, 0, max(0, bits + 8 - PRECISION))

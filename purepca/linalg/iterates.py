@@ -17,7 +17,7 @@ from typing import NamedTuple
 from .arithmetic import FLOAT, Arithmetic
 from .primitives import dot
 from .shapes import Matrix, Vector
-from .vectors import plus_multiple, times
+from .vectors import times
 
 
 class Iterate(NamedTuple):
@@ -35,5 +35,5 @@ def measure(
 ) -> Iterate:
     image, square = times(matrix, x), dot(x, x)
     value = dot(x, image) / square
-    gradient = plus_multiple(image, -value, x)
+    gradient = [y - value * entry for y, entry in zip(image, x)]
     return Iterate(x, value, gradient, arithmetic.hypot(*gradient) / arithmetic.sqrt(square), phase, shift, stride)

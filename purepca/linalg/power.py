@@ -51,9 +51,8 @@ def squaring(matrix: Matrix, x: Vector, arithmetic: Arithmetic) -> Iterator[tupl
     """Power iteration with A, then A², A⁴, ... Yields each vector, and the power that made it."""
     stride = 1
     while True:
-        vectors = power_iteration(matrix, x, arithmetic)
         for _ in range(20 + len(matrix) // 4):  # these steps cost about as much as the squaring
-            x = next(vectors)
+            x = power_step(matrix, x, arithmetic)
             yield x, stride
         matrix = gram(scaled(matrix, 1 / (frobenius(matrix, arithmetic) or 1)))
         stride *= 2

@@ -18,12 +18,11 @@ Proofs: rayleigh_gradient, rayleigh_ascent, rayleigh_error_quadratic, rayleigh_s
 from collections.abc import Iterator
 
 from .arithmetic import FLOAT, Arithmetic
-from .basis import Basis
 from .elimination import ldl, solve_ldl
 from .iterates import Iterate, measure
 from .primitives import dot
 from .shapes import Matrix, Vector
-from .vectors import minus_shift, scaled, times, unit
+from .vectors import minus_shift, plus_multiple, scaled, times, unit
 
 
 def rayleigh_step(matrix: Matrix, x: Vector, value: float, u: Vector, arithmetic: Arithmetic = FLOAT) -> Vector:
@@ -36,15 +35,20 @@ def rayleigh_step(matrix: Matrix, x: Vector, value: float, u: Vector, arithmetic
     swing = arithmetic.hypot(gap, slope)
     if not swing:
         return x
-    c, s = unit((swing + gap, slope) if gap >= 0 else (slope, swing - gap), arithmetic)  # so that nothing cancels
+    c, s = (swing + gap, slope) if gap >= 0 else (slope, swing - gap)  # so that nothing cancels
+    length = arithmetic.hypot(c, s)
+    c, s = c / length, s / length
     return [c * a + s * b for a, b in zip(x, u)]
 
 
 def gradient_ascent(matrix: Matrix, here: Iterate, arithmetic: Arithmetic = FLOAT) -> Iterator[Iterate]:
     """The textbook's method."""
     while True:
-        _, uphill = Basis(len(matrix), [here.vector], arithmetic).outside(here.gradient)
-        x = rayleigh_step(matrix, here.vector, here.value, uphill, arithmetic)
+        x = here.vector
+        uphill = plus_multiple(here.gradient, -dot(here.gradient, x), x)  # the gradient is tangent, but for rounding
+        slope = arithmetic.hypot(*uphill)
+        if 2 * slope > here.residual:
+            x = rayleigh_step(matrix, x, here.value, [entry / slope for entry in uphill], arithmetic)
         here = measure(matrix, unit(x, arithmetic), arithmetic, "ascent")
         yield here
 
@@ -65,11 +69,6 @@ def inverse_iteration(matrix: Matrix, here: Iterate, arithmetic: Arithmetic) -> 
         margin = here.residual
 
 
-def gradient_steps(size: int) -> int:
-    """How many steps follow the gradient before inverse iteration takes over."""
-    return 20 + size // 8
-
-
 def ascent_iterates(matrix: Matrix, start: Vector, arithmetic: Arithmetic, plain: bool = False) -> Iterator[Iterate]:
     """The start and then every step, for as long as the residual is not zero."""
     here = measure(matrix, start, arithmetic)
@@ -77,7 +76,7 @@ def ascent_iterates(matrix: Matrix, start: Vector, arithmetic: Arithmetic, plain
     ascent = gradient_ascent(matrix, here, arithmetic)
     if plain:
         yield from ascent
-    for _ in range(gradient_steps(len(matrix))):
+    for _ in range(20 + len(matrix) // 8):
         here = next(ascent)
         yield here
     yield from inverse_iteration(matrix, here, arithmetic)

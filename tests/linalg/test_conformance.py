@@ -56,10 +56,11 @@ def test_stored_cases(solver, case):
 def test_a_start_that_is_a_lesser_eigenvector(solver, monkeypatch):
     for module in "deflation", "lanczos":
         monkeypatch.setattr(f"purepca.linalg.{module}.generic_start", lambda a, _: [0.0] * (len(a) - 1) + [1.0])
-    assert eigenpairs([[2, 1, 0], [1, 2, 0], [0, 0, 2.5]], 1, solver)[0] == pytest.approx([3], rel=1e-14, abs=0)
+    matrix = [[2, 1, 0, 0], [1, 2, 0, 0], [0, 0, 1, 0], [0, 0, 0, 2.5]]
+    assert eigenpairs(matrix, 1, solver)[0] == pytest.approx([3], rel=1e-14, abs=0)
 
 
-@pytest.mark.parametrize("solver", ["jacobi", "power", "rayleigh"])
+@every_solver
 def test_small_values_keep_their_digits_in_mixed_units(solver):
     matrix = from_entries(6, lambda i, j: 0.5 ** abs(i - j) * 10.0 ** (4 * (i * 5 % 6 + j * 5 % 6)))
     with mpmath.workdps(80):
@@ -82,7 +83,7 @@ def test_running_out_of_steps_raises(solver, size, monkeypatch):
         monkeypatch.setattr(module, "MAX_SWEEPS", 1)
     monkeypatch.setattr(deflation, "step_limit", lambda size, arithmetic: 1)
     with pytest.raises(ConvergenceError, match="did not converge in 1 steps") as caught:
-        eigenpairs(families(size)["mixed units"], solver=solver)
+        eigenpairs(families(size)["random"], solver=solver)
     assert caught.value.steps == 1 and caught.value.residual > 0
 
 

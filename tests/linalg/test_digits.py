@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purepca.linalg import eigenpairs
+from purepca.linalg.rank import PRIME
 from tests.matrices import families
 
 
@@ -72,6 +73,11 @@ def test_ties_at_thousands_of_digits(scale):
 
 def test_a_value_far_below_the_range_of_floats():
     check([[1, 1, 2], [1, 1 + Fraction(1, 10**700), 2], [2, 2, Decimal("-1e400")]], 20, spare=1200)
+
+
+def test_repeated_rows_and_a_determinant_that_the_rank_tests_prime_divides():
+    check([[2, 2, 0, 1], [2, 2, 0, 1], [0, 0, 0, 0], [1, 1, 0, -3]], 20)
+    check([[1, 1], [1, 1 + PRIME]], 20)
 
 
 def test_decimals_count_as_written_and_floats_as_stored():
