@@ -1,4 +1,4 @@
-"""`eigenpairs(digits=)` beside `mpmath.eigsy`, which proves none of its digits, and loses those of small eigenvalues."""
+"""`eigenpairs(digits=)` beside `mpmath.eigsy`, which proves nothing, and loses digits of small eigenvalues."""
 
 from fractions import Fraction
 from functools import partial
