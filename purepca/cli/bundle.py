@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from ..export.bundle import HOMES, bundle
+from ..export.bundle import EXTRAS, HOMES, bundle
 from .options import add_output
 from .outputs import Outputs
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--only", metavar="NAMES", help=f"keep only what these need, from {','.join(HOMES)}")
+    parser.add_argument(
+        "--only", metavar="NAMES", help=f"keep only what these need, from {', '.join([*HOMES, *EXTRAS])}"
+    )
     add_output(parser)
 
 

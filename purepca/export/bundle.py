@@ -23,6 +23,10 @@ HOMES = {
     "eigenpairs": "linalg/answer",
     "steps": "linalg/trace",
 }
+# Large parts of PCA that a stream never uses, and the functions that lead to them. They come only if they are named.
+EXTRAS = {"impute": ["solve_imputed", "filled", "filler_of"], "fit_covariance": ["solve_covariance"]}
+# Functions that only save a large host time, and may always decline. No chosen name needs them.
+SHORTCUTS = ["filtered", "as_sums", "_from_scatter", "in_floats", "few_of", "left_out", "_by_square_root"]
 _HEADER = '''\
 # purepca {version}. Copyright (c) the purepca authors, under the MIT licence.
 # SPDX-License-Identifier: MIT
@@ -84,6 +88,16 @@ def definitions(module: str, seen: set[str]) -> Iterator[Definition]:
         yield _definition("", text.strip()) if is_import else _definition(heading, text)
 
 
+def _with_stubs(candidates: list[Definition], names: list[str]) -> Iterator[Definition]:
+    bodies = dict.fromkeys(SHORTCUTS, "return 0  # a shortcut, left out of this file")
+    for extra in set(EXTRAS) - set(names):
+        refusal = f'raise ImportError("this file was made without {extra}; add that to purepca bundle --only")'
+        bodies.update(dict.fromkeys(EXTRAS[extra], refusal))
+    for each in candidates:
+        stubs = [f"\n\ndef {name}(*_):\n    {bodies[name]}\n" for name in each.defines if name in bodies]
+        yield _definition(each.heading, stubs[0]) if stubs else each
+
+
 def _reachable(candidates: list[Definition], needed: set[str]) -> list[Definition]:
     kept = [each for each in candidates if each.defines & needed]
     reached = needed.union(*(each.uses for each in kept))
@@ -96,13 +110,16 @@ def bundle(only: Optional[Iterable[str]] = None) -> str:
     >>> "class PCA" in bundle(), "class PCA" in bundle(["eigenpairs"])
     (True, False)
     """
-    names = list(HOMES if only is None else dict.fromkeys(only))
-    for name in names or [""]:
-        if name not in HOMES:
-            raise ValueError(f"the single file has no {name!r}; choose among {', '.join(HOMES)}")
+    chosen = list(HOMES if only is None else dict.fromkeys(only))
+    for name in chosen or [""]:
+        if name not in HOMES and name not in EXTRAS:
+            raise ValueError(f"the single file has no {name!r}; choose among {', '.join([*HOMES, *EXTRAS])}")
+    names = list(dict.fromkeys("PCA" if name in EXTRAS else name for name in chosen))
     seen: set[str] = set()
     candidates = [_definition("", line) for line in ("import sys", "from collections import namedtuple")]
     candidates += [each for name in names for each in definitions(HOMES[name], seen)]
+    if only is not None:
+        candidates = list(_with_stubs(candidates, chosen))
     footer = _LINALG if {"eigenpairs", "steps"} & set(names) else ""
     kept = _reachable(candidates, {*names, *_definition("", footer).uses})
     imports = sorted({each.text for each in kept if not each.heading}, key=lambda line: (line[0] == "f", line))

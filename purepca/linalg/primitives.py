@@ -27,7 +27,7 @@ TINY = math.ldexp(1.0, PRECISION - MAX_EXPONENT)  # below this, rounding errors 
 SAFE = math.ldexp(1.0, MAX_EXPONENT // 3)  # between 1 / SAFE and SAFE, squares and their sums are in range
 
 SMALL_HEAP = hasattr(gc, "mem_free")  # only MicroPython and its forks count their heap
-BLOCK_ROWS = 16 if SMALL_HEAP else 1000  # rows handled at once: they fit a board's heap, or a processor's cache
+BLOCK_ROWS = 8 if SMALL_HEAP else 1000  # rows handled at once: they fit a board's heap, or a processor's cache
 
 try:
     NotFittedError: Any = type("NotFittedError", (ValueError, AttributeError), {})

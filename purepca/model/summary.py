@@ -14,7 +14,7 @@ def variance_text(deviation: float, digits: int = 5) -> str:
     """The square of a deviation, even where a float cannot hold it."""
     if not deviation or 1 / SAFE < deviation < SAFE:
         return f"{deviation * deviation:.{digits}g}"
-    power = 2 * math.log10(deviation)
+    power = 2 * math.log(deviation, 10)
     return f"{10 ** (power % 1):.{digits}g}e{math.floor(power):+d}"
 
 

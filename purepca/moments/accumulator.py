@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Callable, Optional
 
 from ..linalg.checks import check_choice
+from ..linalg.compact import tidily
 from ..linalg.integers import to_float
 from ..linalg.primitives import BLOCK_ROWS, DOT_ROUNDS_ONCE
 from ..linalg.shapes import Vector
@@ -60,6 +61,7 @@ class Moments:
         if len(self.waiting) >= BLOCK_ROWS:
             self._fold()
 
+    @tidily
     def _fold(self) -> None:
         if self.waiting and not self.is_wide():
             self._absorb(sums_of(*self.waiting_columns()))

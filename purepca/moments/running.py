@@ -13,7 +13,7 @@ Source: West, Updating mean and variance estimates, Comm. ACM 22 (1979); the pac
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple, Optional
 
 from ..linalg.integers import times_power, to_integer
@@ -41,30 +41,37 @@ def no_rows(width: int, forget: float, with_ends: bool) -> Running:
     return Running(0, weight, 0, 0, 1, [0] * (width + 1), [0] * width, [] if with_ends else None)
 
 
+def _pack(row: list[int], slot: int) -> int:
+    """The entries side by side, `slot` bits apart. Each must be less than 2 ** (slot - 1) in size."""
+    number = 0
+    for entry in reversed(row):
+        number = (number << slot) + entry
+    return number
+
+
+def _unpack(number: int, count: int, slot: int) -> list[int]:
+    row, half, mask = [], 1 << slot - 1, (1 << slot) - 1
+    for _ in range(count):
+        number += half  # makes the lowest entry positive, so that it borrows nothing from the next
+        row.append((number & mask) - half)
+        number >>= slot
+    return row
+
+
 def triangle(running: Running) -> Iterator[list[int]]:
     """The rows of the lower triangle."""
-    slot, bias = running.slot, 0
-    half, mask = 1 << slot - 1, (1 << slot) - 1
-    for i, number in enumerate(running.packed):
-        bias = bias << slot | half  # makes every slot positive, so that none borrows from the next
-        number += bias
-        yield [(number >> offset & mask) - half for offset in range(0, i * slot + 1, slot)]
+    return (_unpack(number, i + 1, running.slot) for i, number in enumerate(running.packed))
 
 
 def totals_and_squares(running: Running) -> tuple[list[int], list[int]]:
     """Each column's Σ w x and Σ w x²: the first and the last slot of its row."""
     slot, packed = running.slot, running.packed[1:]
-    half, mask = 1 << slot - 1, (1 << slot) - 1
-    totals = [((number & mask) + half & mask) - half for number in packed]
+    totals = [_unpack(number, 1, slot)[0] for number in packed]
     return totals, [_shortened(number, (j + 1) * slot) for j, number in enumerate(packed)]
 
 
 def _shortened(n: int, bits: int = _FADED_BITS) -> int:
     return (n >> bits - 1) + 1 >> 1  # to the nearest, so that what is forgotten comes to 0
-
-
-def _packed(rows: Iterable[list[int]], slot: int) -> list[int]:
-    return [sum(entry << j * slot for j, entry in enumerate(row)) for row in rows]
 
 
 def _faded(running: Running) -> Running:
@@ -80,7 +87,8 @@ def _faded(running: Running) -> Running:
     )
     count, next_weight, squared_weights, bound, slot, _, places, ends = running
     next_weight, squared_weights = _shortened(next_weight), _shortened(squared_weights, 2 * _FADED_BITS)
-    return Running(count, next_weight, squared_weights, 2 * _shortened(bound), slot, _packed(rows, slot), places, ends)
+    packed = [_pack(row, slot) for row in rows]
+    return Running(count, next_weight, squared_weights, 2 * _shortened(bound), slot, packed, places, ends)
 
 
 def _cells(running: Running, row: Vector) -> tuple[list[int], list[int]]:
@@ -110,7 +118,7 @@ def with_row(running: Running, row: Vector, forget: float) -> Running:
         squares = [packed[0]] + totals_and_squares(running)[1]
         bound = max(square + 1 << 2 * a for square, a in zip(squares, up))  # by Cauchy and Schwarz
         slot = bit_length(bound + growth) + 4
-        packed = _packed(([t << a + b for t, b in zip(line, up)] for line, a in zip(triangle(running), up)), slot)
+        packed = [_pack([t << a + b for t, b in zip(line, up)], slot) for line, a in zip(triangle(running), up)]
         ends = ends and [[x << a for x, a in zip(end, up[1:])] for end in ends]
     if ends is not None:
         ends = [list(map(pick, end, cells)) for pick, end in zip((min, max), ends or (cells, cells))]

@@ -16,8 +16,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
+from ..linalg.compact import ON_A_BOARD, integer_rows
 from ..linalg.integers import Integers
-from ..linalg.primitives import bit_length, gcd
+from ..linalg.primitives import bit_length, dot, gcd
 from ..linalg.products import products
 from ..linalg.shapes import Vector
 from .exact import Column, float_column
@@ -47,7 +48,10 @@ def _block_sums(columns: Sequence[Column], weights: Optional[Column]) -> Sums:
     weighted = [[w * x for w, x in zip(weights.numerators, column)] for column in plain] if weights else plain
     sizes = [bit_length(max(column.high, -column.low)) for column in columns]
     reach = max(sizes) + bit_length(n * weights.high if weights else n)
-    lower = products(weighted, plain, True, [size + reach for size in sizes])
+    if ON_A_BOARD:  # a row at a time
+        lower = integer_rows([dot(x, y) for y in plain[: i + 1]] for i, x in enumerate(weighted))
+    else:
+        lower = products(weighted, plain, True, [size + reach for size in sizes])
     _, denominators, low, high, rounded = zip(*columns)
     unit = weights.denominator if weights else 1
     return Sums(lower, list(denominators), unit, list(zip(low, high)), list(rounded), 0.0, 0.0)
@@ -72,7 +76,7 @@ def _over(sums: Sums, denominators: list[int], weight_denominator: int) -> Sums:
     if sums.denominators == denominators and sums.weight_denominator == weight_denominator:
         return sums
     w, up = weight_denominator // sums.weight_denominator, [a // b for a, b in zip(denominators, sums.denominators)]
-    lower = [[t * (a * b) for t, b in zip(row, up)] for row, a in zip(sums.lower, [w * a for a in up])]
+    lower = integer_rows([t * (a * b) for t, b in zip(row, up)] for row, a in zip(sums.lower, [w * a for a in up]))
     ends = [(low * a, high * a) for (low, high), a in zip(sums.ends, up)]
     return Sums(lower, denominators, weight_denominator, ends, *sums[4:])
 
@@ -87,7 +91,7 @@ def add_sums(a: Sums, b: Sums) -> Sums:
         lcm(a.weight_denominator, b.weight_denominator),
     )
     a, b = _over(a, denominators, weight), _over(b, denominators, weight)
-    lower = [[s + t for s, t in zip(p, q)] for p, q in zip(a.lower, b.lower)]
+    lower = integer_rows([s + t for s, t in zip(p, q)] for p, q in zip(a.lower, b.lower))
     ends = [(min(p[0], q[0]), max(p[1], q[1])) for p, q in zip(a.ends, b.ends)]
     rounded = list(map(max, a.rounded, b.rounded))
     return Sums(lower, denominators, weight, ends, rounded, max(a.error, b.error), max(a.doubt, b.doubt))

@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
+from ..linalg.compact import ON_A_BOARD, integer_rows, tidily
 from ..linalg.floating_point import FloatMatrix
 from ..linalg.integers import Integers, as_ratio, to_float
+from ..linalg.lean import lean_pairs
 from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, dot, hypot
 from ..linalg.vectors import mirrored
 from ..moments.accumulator import Moments, in_integers
@@ -103,25 +105,35 @@ def _part(matrix: Sequence[Sequence[Any]], kept: list[int]) -> list[list[Any]]:
     return [[matrix[i][j] for j in kept] for i in kept]
 
 
-def _from_sums(sums: Sums, rows: int, options: Options) -> tuple[Scaling, Spectrum]:
-    weight, lower, ends, denominators = sums.lower[0][0], sums.lower[1:], sums.ends[1:], sums.denominators[1:]
-    divisor, totals = _divisor(weight, sums.weight_denominator, rows, options), [row[0] for row in lower]
+def _scaled_covariance(sums: Sums, rows: int, options: Options) -> tuple[Scaling, Any, int]:
+    """Of the columns that vary: its lower triangle, as integers over one denominator."""
+    (weight, *totals), (_, *squares) = zip(*[(row[0], row[-1]) for row in sums.lower])
+    ends, denominators = sums.ends[1:], sums.denominators[1:]
+    divisor = _divisor(weight, sums.weight_denominator, rows, options)
     origins = _origins(weight, totals, ends, options)
-    spans = [high - low for low, high in ends] or [0] * len(lower)
-    columns = zip([(weight, row[0], row[-1]) for row in lower], origins, spans, denominators, sums.rounded[1:])
+    spans = [high - low for low, high in ends] or [0] * len(totals)
+    columns = zip([(weight, s, t) for s, t in zip(totals, squares)], origins, spans, denominators, sums.rounded[1:])
     scaling = scaling_for([exact_profile(*column, divisor) for column in columns], options.scale)
     varying = [j for j, size in enumerate(scaling.deviation) if size]
     factors, common = multipliers([denominators[j] for j in varying], [scaling.scale[j] for j in varying])
     kept = [(j, totals[j], totals[j] - (origins[j] or 0), factor) for j, factor in zip(varying, factors)]
-    triangle: Any = [
-        [(centred(weight, lower[i][j + 1], s, t) + e * f) * (a * b * divisor[1]) for j, t, f, b in kept[: place + 1]]
-        for place, (i, s, e, a) in enumerate(kept)
-    ]
-    matrix: Any = mirrored(triangle)
-    noise = [scaling.rounding[j] for j in varying]
-    spectrum = exact_spectrum(
-        matrix, weight * divisor[0] * common * common, noise, request_for(options, sums.error), False
+    triangle = integer_rows(
+        [(centred(weight, row[j + 1], s, t) + e * f) * (a * b * divisor[1]) for j, t, f, b in kept[: place + 1]]
+        for place, (row, (_, s, e, a)) in enumerate(zip((sums.lower[i + 1] for i in varying), kept))
     )
+    return scaling, triangle, weight * divisor[0] * common * common
+
+
+def _from_sums(sums: Sums, rows: int, options: Options) -> tuple[Scaling, Spectrum]:
+    scaling, triangle, denominator = _scaled_covariance(sums, rows, options)
+    request = request_for(options, sums.error)
+    lean = ON_A_BOARD and options.solver in ("auto", "jacobi") and lean_pairs(triangle, denominator, request.goal)
+    if lean:
+        spectrum = Spectrum(lean[0], lean[1], lean[2], len(lean[0]), 0.0, 0.0)
+    else:
+        matrix: Any = mirrored(list(triangle))
+        noise = [rounding for rounding, size in zip(scaling.rounding, scaling.deviation) if size]
+        spectrum = exact_spectrum(matrix, denominator, noise, request, False)
     return scaling, with_axes(spectrum, spectrum.axes)
 
 
@@ -163,6 +175,7 @@ def finished(scaling: Scaling, spectrum: Spectrum, error: float) -> Spectrum:
     return Spectrum(deviations, axes, 1.01 * (error + own + _ROUNDING), rank, rest, rest_norm)
 
 
+@tidily
 def _solution(moments: Moments, options: Options, quick: bool) -> Solution:
     if not moments.rows:
         cause = "every row has a missing value" if moments.dropped else "the data is empty, or every weight is zero"

@@ -13,13 +13,13 @@ Source: Chu, Funderlic and Golub, A rank-one reduction formula and its applicati
 """
 
 import math
-from array import array
-from collections.abc import Sequence
-from typing import Any, Optional
+from collections.abc import Iterator, Sequence
+from typing import Optional
 
 from ..linalg.basis import Basis
-from ..linalg.integers import root_of, to_float, to_integer
-from ..linalg.primitives import EPSILON, PRECISION, SMALL_HEAP, TINY, bit_length, dot, hypot, isqrt
+from ..linalg.compact import float_matrix, float_row, triangle_times
+from ..linalg.integers import root_of, times_power, to_float, to_integer
+from ..linalg.primitives import EPSILON, PRECISION, TINY, bit_length, dot, hypot, isqrt
 from ..linalg.shapes import Rows, Vector
 from ..linalg.tracking import tracked_pairs
 from ..linalg.vectors import diagonal_of, frobenius
@@ -33,11 +33,6 @@ _LEAST_KEPT = max(_LEAST_LEFT_OUT, math.sqrt(EPSILON))
 _GUARD_BITS = 2 * PRECISION + 8
 
 
-def _compact(row: Vector) -> Any:
-    """On a board each float in a list is an object, and a matrix of them would cut the heap into useless gaps."""
-    return array("f", row) if SMALL_HEAP and PRECISION <= 24 else list(row)
-
-
 class _Covariance:
     """C_ij = (4^_GUARD_BITS (W T_ij - s_i s_j) - Σ g_i g_j) f_i f_j / 2^(h_i + h_j), with shifts h and factors f."""
 
@@ -45,31 +40,26 @@ class _Covariance:
         self.running, self.totals, self.shifts, self.factors = running, totals, shifts, factors
         self.taken: list[list[int]] = []  # the vectors g
 
-    def rounded(self) -> Rows:
+    def _lower_rows(self) -> Iterator[list[float]]:
         rows, taken = triangle(self.running), list(zip(*self.taken))
         (weight,) = next(rows)
         shifts = self.shifts if taken else [h - _GUARD_BITS for h in self.shifts]
-        matrix: Rows = []
         for i, row in enumerate(rows):
             total, shift, factor = row[0], shifts[i], self.factors[i]
             exact = [weight * t - total * s for t, s in zip(row[1:], self.totals)]
             if taken:
                 exact = [(t << 2 * _GUARD_BITS) - dot(taken[i], g) for t, g in zip(exact, taken)]
-            entries = [factor * (t >> shift + h) * f for t, h, f in zip(exact, shifts, self.factors)]
-            for above, entry in zip(matrix, entries):
-                above.append(entry)
-            matrix.append(_compact(entries))
-        return matrix
+            yield [factor * (t >> shift + h) * f for t, h, f in zip(exact, shifts, self.factors)]
+
+    def rounded(self) -> Rows:
+        return float_matrix(self._lower_rows())
 
     def take_out(self, vector: Vector) -> list[float]:
         """Deflate along this vector, and give g."""
         shifts, factors = self.shifts, self.factors
         bits = 2 * PRECISION + max(h - math.frexp(f)[1] for h, f in zip(shifts, factors))
-        u = [0] + [to_integer(x * f, bits - h) for x, h, f in zip(vector, shifts, factors)]
-        products: list[int] = []
-        for row, x in zip(triangle(self.running), u):
-            products = [total + t * x for total, t in zip(products, row)] + [dot(row, u[: len(row)])]
-        weight, u = self.running.packed[0], u[1:]
+        u = [to_integer(x * f, bits - h) for x, h, f in zip(vector, shifts, factors)]
+        weight, products = self.running.packed[0], triangle_times(triangle(self.running), [0] + u)
         image = [weight * t - products[0] * s << 2 * _GUARD_BITS for t, s in zip(products[1:], self.totals)]
         for g in self.taken:
             along = dot(g, u)
@@ -103,17 +93,16 @@ def _deflated_pairs(
     return values, basis.rows, 0, 0
 
 
-def _column(running: Running, total: int, square: int, bits: int) -> tuple[float, float, float, float, int]:
-    """The mean, what rounding it left out, the standard deviation, and the root of W T - s² as a float and a shift."""
-    weight, finer = running.packed[0], bits + 2 * PRECISION
+def _column(running: Running, total: int, square: int, places: int) -> tuple[float, float, float, int]:
+    """The mean, what rounding it left out, and the root of W T - s² as a float and a power of two."""
+    weight = running.packed[0]
     exact, spread = (total << 2 * PRECISION) // weight, centred(weight, square, total, total)
     if running.next_weight > 1 and spread < weight << 24:  # its last move is forgotten, but for what fading rounded
         exact, spread = (total + weight // 2) // weight << 2 * PRECISION, 0
-    mean = to_float(exact, 1, -finer)
-    shift = max(0, bit_length(spread) // 2 - _GUARD_BITS)
-    deviation = root_of(spread, weight * weight - running.squared_weights, -2 * bits)
-    remainder = to_float(exact - to_integer(mean, finer), 1, -finer)
-    return mean, remainder, deviation, math.sqrt(spread >> 2 * shift), shift + _GUARD_BITS
+    cut, half = max(0, bit_length(exact) - 3 * PRECISION), max(0, bit_length(spread) // 2 - _GUARD_BITS)
+    leading, exponent = float(exact >> cut), cut - places - 2 * PRECISION
+    remainder = float((exact >> cut) - int(leading))
+    return times_power(leading, exponent), times_power(remainder, exponent), math.sqrt(spread >> 2 * half), half
 
 
 class RunningFit:
@@ -129,31 +118,33 @@ class RunningFit:
         sound = sound and (k == len(roundings) or left_out > _LEAST_LEFT_OUT * values[0] + null)
         if not sound:
             values, axes, left_out, norm = _deflated_pairs(covariance, values, axes, roundings)
-        self.components_ = list(map(_compact, axes))
-        self.standard_deviations_ = _compact(list(map(math.sqrt, values)))
+        self.components_ = list(map(float_row, axes))
+        self.standard_deviations_ = float_row(list(map(math.sqrt, values)))
         self.rank_ = len(axes)
         self.left_out = left_out if k < len(roundings) else 0
         self.residual_deviation_ = math.sqrt(self.left_out)
         self.freedom = self.left_out and (left_out / norm) ** 2
-        self.floors = [] if sound else list(map(_compact, residual_floors(self)))
+        self.floors = [] if sound else list(map(float_row, residual_floors(self)))
 
     def _scale_columns(self, running: Running, scale: Optional[str]) -> tuple[_Covariance, Vector]:
         """Also gives the spread that rounding can have put in each column, be it the cells' or the arithmetic's."""
         places, (totals, squares) = running.places, totals_and_squares(running)
         columns = [_column(running, *each) for each in zip(totals, squares, places)]
-        means, remainders, deviations, roots, shifts = zip(*columns)
+        means, remainders, roots, halves = zip(*columns)
+        per_row = root_of(1, running.packed[0] ** 2 - running.squared_weights)
+        deviations = [times_power(root * per_row, half - bits) for root, half, bits in zip(roots, halves, places)]
         roundings = [2 * EPSILON * hypot(mean, x) if bits else 0 for mean, x, bits in zip(means, deviations, places)]
         sizes = [x if x > rounding else 0 for x, rounding in zip(deviations, roundings)]
         self.unit = 1 if scale else max(sizes) or 1
         scales = sizes if scale else [self.unit] * len(sizes)
         if running.ends:
             scales = [x and to_float(high - low, 1, -bits) for x, bits, low, high in zip(sizes, places, *running.ends)]
-        self.mean_, self.remainders = _compact(means), _compact(remainders)
-        self.scale_ = _compact([x or 1 for x in scales])
-        self.column_deviations_ = _compact([x / s for x, s in zip(sizes, self.scale_)])
-        factors = _compact([x and x / root for x, root in zip(self.column_deviations_, roots)])
+        self.mean_, self.remainders = float_row(means), float_row(remainders)
+        self.scale_ = float_row([x or 1 for x in scales])
+        self.column_deviations_ = float_row([x / s for x, s in zip(sizes, self.scale_)])
+        factors = float_row([x and x / root for x, root in zip(self.column_deviations_, roots)])
         roundings = [x and max(r, EPSILON * x) / s for x, r, s in zip(sizes, roundings, self.scale_)]
-        return _Covariance(running, totals, shifts, factors), _compact(roundings)
+        return _Covariance(running, totals, [half + _GUARD_BITS for half in halves], factors), float_row(roundings)
 
     def distances(self, row: Vector) -> tuple[float, float]:
         """√T², and √Q in multiples of `unit`."""

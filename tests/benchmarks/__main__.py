@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.benchmarks import digits, other_hosts, targets
+from tests.benchmarks import boards, digits, other_hosts, targets
 from tests.datasets import ROOT
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
@@ -22,6 +22,9 @@ tables = {
     "features": lambda: other_hosts.features(arguments.pythons),
     "single-file": other_hosts.single_file,
     "digits": digits.digits,
+    "monitor": boards.monitor,
+    "endurance": boards.endurance,
+    "pca-on-a-board": boards.pca,
 }
 if not set(arguments.tables) <= set(tables):
     parser.error("the tables are " + ", ".join(tables))
@@ -33,6 +36,6 @@ for name in arguments.tables or tables:
         continue
     print(table, end="\n\n", flush=True)
     if arguments.write:
-        page = ROOT / "docs" / ("accuracy.md" if name == "digits" else "performance.md")
+        (page,) = (path for path in ROOT.glob("docs/*.md") if f"benchmarks {name} -->" in path.read_text("utf-8"))
         place = rf"(?s)(<!-- python -m tests.benchmarks {name} -->\n).*?(<!-- end -->)"
         page.write_text(re.sub(place, rf"\1\n{table}\n\n\2", page.read_text(encoding="utf-8")), encoding="utf-8")

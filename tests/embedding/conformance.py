@@ -42,7 +42,7 @@ def check_matrices(epsilon, huge):
     assert abs(list(steps([[2, 1], [1, 2]], "power", 1))[-1].value - 3) < 20 * epsilon
 
 
-def check_table(purepca, case, tolerance):
+def check_table(purepca, case, tolerance, epsilon):
     PCA, Moments = purepca.PCA, purepca.Moments
     rows, scale, label = list(map(floats, case["rows"])), case["scale"], (case["name"], case["scale"])
     streamed = PCA(scale=scale)
@@ -55,6 +55,7 @@ def check_table(purepca, case, tolerance):
     for model in models:
         for found, expected in zip(model.standard_deviations_, floats(case["deviations"])):
             assert abs(found - expected) <= expected * tolerance / 2, (label, model, found, expected)
+            assert abs(found - expected) <= expected * (model.error_bound_ + 2 * epsilon) / 2, (label, model, "bound")
             worst = max(worst, expected and 2 * abs(found - expected) / expected)
         for found, expected in zip(model.components_, case["components"]):
             assert expected is None or max(abs(x - y) for x, y in zip(found, expected)) < 1e4 * tolerance, label
@@ -121,7 +122,7 @@ def check(purepca, bits):
         cases = json.load(file)
     check_matrices(epsilon, 10.0 ** (300 if bits == 53 else 30))
     tables = cases["doubles"] * (bits == 53) + cases["tables"]
-    worst = max(check_table(purepca, case, tolerance) for case in tables)
+    worst = max(check_table(purepca, case, tolerance, epsilon) for case in tables)
     check_options(purepca.PCA, cases["usarrests"], tolerance)
     check_what_boards_do_differently(purepca.PCA)
     check_monitor(purepca, cases["usarrests"], cases["tables"], tolerance)

@@ -6,8 +6,10 @@ from collections import Counter
 
 import pytest
 
-from purepca.export.bundle import HOMES, _definition, bundle, definitions
+from purepca.export.bundle import EXTRAS, HOMES, SHORTCUTS, _definition, bundle, definitions
 from purepca.export.portable import portable
+from tests.datasets import correlated
+from tests.oracle import correct_digits, reference
 
 made = functools.cache(bundle)
 
@@ -27,7 +29,7 @@ def test_comments_docstrings_and_names_are_kept():
 
     assert made(None).count("  # ") > 50
     assert namespace()["eigenpairs"].__doc__ == eigenpairs.__doc__
-    assert namespace()["eigenpairs"].__code__.co_varnames == eigenpairs.__code__.co_varnames
+    assert "def largest_pairs(matrix, k, solver" in made(None)
 
 
 @pytest.mark.parametrize("name", HOMES)
@@ -49,6 +51,30 @@ def test_a_name_brings_nothing_else(name, absent):
 def test_an_unknown_name_is_refused(only):
     with pytest.raises(ValueError, match="choose among PCA, "):
         bundle(only)
+
+
+@pytest.mark.parametrize(
+    "extra, use",
+    [
+        ("impute", lambda PCA: PCA(1, missing="impute").fit([[1, 2], [2, 4], [3, None], [5, 9]])),
+        ("fit_covariance", lambda PCA: PCA(1).fit_covariance([[2, 1], [1, 2]])),
+    ],
+)
+def test_an_extra_comes_only_if_it_is_named(extra, use):
+    assert use(namespace(extra)["PCA"]).n_components_ == 1
+    with pytest.raises(ImportError, match=f"made without {extra}; add that"):
+        use(namespace("PCA")["PCA"])
+
+
+def test_every_part_that_may_be_left_out_exists():
+    assert {*SHORTCUTS, *sum(EXTRAS.values(), [])} <= set(namespace())
+
+
+@pytest.mark.parametrize("k", [2, None])
+@pytest.mark.parametrize("shape, noise", [((40, 15), 0.5), ((40, 6), 1e-9), ((6, 12), 0.5)])
+def test_a_fit_needs_no_shortcut(shape, noise, k):
+    rows = correlated(*shape, noise=noise, factors=2)
+    assert correct_digits(namespace("PCA")["PCA"](k).fit(rows), reference(rows, digits=60)) >= 12
 
 
 def test_no_two_core_modules_define_one_name():

@@ -1,0 +1,48 @@
+"""Programs for a board, which learn from a made-up stream. The tests and the benchmark both run them."""
+
+import random
+import time
+
+
+def readings(columns, causes, noise=0.05):
+    """Endless readings about 0 and about 20, which follow a few hidden causes."""
+    random.seed(1)
+    while True:
+        hidden = [random.random() - 0.5 for _ in range(causes)]
+        mixes = (sum(((j * j * (i + 3) + i + j) % 11 - 5) * x for i, x in enumerate(hidden)) for j in range(columns))
+        yield [20 * (j % 2) + mix / 5 + noise * (random.random() - 0.5) for j, mix in enumerate(mixes)]
+
+
+def watch(purepca, stream, k, count, refresh, forget):
+    """Check each reading and learn from it, and save ten times on the way. Gives the number of alarms."""
+    monitor, alarms = purepca.Monitor(k, scale="standard", forget=forget, refresh=refresh), 0
+    for t in range(count):
+        row = next(stream)
+        if t >= 100:
+            alarms += monitor.check(row).alarm
+        monitor.update(row)
+        if t % (count // 10) == 0:
+            monitor.to_json()
+    return alarms
+
+
+def fit(purepca, stream, k, count):
+    """Stream the rows, solve, and score one. Gives the rank."""
+    model = purepca.PCA(k, scale="standard")
+    for _ in range(count):
+        model.partial_fit([next(stream)])
+    model.reconstruction_error([next(stream)])
+    return model.rank_
+
+
+def least_seconds(job, stream, count):
+    """For each reading, in the quickest of five runs."""
+    best = 1e9
+    for _ in range(5):
+        spent = 0
+        for _ in range(count):
+            row, start = next(stream), time.ticks_us()
+            job(row)
+            spent += time.ticks_diff(time.ticks_us(), start)
+        best = min(best, spent / count / 1e6)
+    return best
