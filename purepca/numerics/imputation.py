@@ -84,7 +84,8 @@ def _learn_filler(blocks: list[Block], origin: list[float], progress: Progress) 
             mean[j], scale[j] = mean[j] + spread[j] * shift, spread[j] * size or spread[j]
             for factor, entry in zip(factors, entries):
                 factor[j] = entry
-    return Filler(origin, mean, scale, factors)
+    nearest = [o + m for o, m in zip(origin, mean)]  # the first origin was a row, which a saved model must not hold
+    return Filler(nearest, [(o - new) + m for o, new, m in zip(origin, nearest, mean)], scale, factors)
 
 
 class _FilledTable(Table):

@@ -1,5 +1,6 @@
 import json
 import pickle
+import struct
 
 import pandas as pd
 import pytest
@@ -88,6 +89,8 @@ def test_options_changed_after_the_fit_do_not_misdescribe_it():
 
 @pytest.mark.parametrize("shape", [(30, 4), (4, 30)])
 @pytest.mark.parametrize("noise", [0.5, 1e-9])
-def test_a_pickle_holds_no_rows(shape, noise):
+@pytest.mark.parametrize("missing", ["error", "impute"])
+def test_a_pickle_holds_no_rows(shape, noise, missing):
     rows = correlated(*shape, noise=noise, factors=2)
-    assert pickle.dumps(rows[1][1])[2:-1] not in pickle.dumps(PCA(1).fit(rows))
+    pickled = pickle.dumps(PCA(1, missing=missing).fit(rows))
+    assert not any(struct.pack(">d", row[1]) in pickled for row in rows)
