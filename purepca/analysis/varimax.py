@@ -2,6 +2,8 @@
 
 It maximises the variance of the squared loadings. Like Jacobi's iteration it turns two components at a time, by the
 angle that is best for the pair. It stops at a maximum, though not always the highest.
+
+Source: Kaiser, The varimax criterion for analytic rotation in factor analysis (1958).
 """
 
 import math

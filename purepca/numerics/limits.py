@@ -43,6 +43,11 @@ def _log_rise(x: float, a: float) -> float:
     return stirling + a * math.log(y / x) + math.log(factor)
 
 
+def log_gamma(x: float) -> float:
+    """log Γ(x), which boards lack, for x ≥ 1."""
+    return _log_rise(1, x - 1)
+
+
 def _tail_fraction(a: float, b: float, inverse_odds: float) -> float:
     """Gauss's continued fraction for ₂F₁(1 - a, 1; b + 1; -1 / odds), by Lentz's method (1976)."""
     value = above = 1.0

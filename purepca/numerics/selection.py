@@ -14,6 +14,7 @@ from ..linalg.primitives import TINY, hypot
 from ..linalg.shapes import Vector
 from ..linalg.tridiagonal import ql_values
 from ..linalg.vectors import gram, unit
+from .limits import log_gamma
 from .spectrum import ACCURACY
 
 RULES = ("kaiser", "parallel", "mle")
@@ -46,7 +47,7 @@ def by_share(shares: Vector, wanted: float) -> int:
 
 
 def kaiser(shares: Vector, columns: int) -> int:
-    """The components with more variance than the average column: more than 1, when standardised."""
+    """The components with more variance than the average column: more than 1, when standardised (Kaiser, 1960)."""
     return sum(share * columns > 1 + ACCURACY for share in shares)
 
 
@@ -83,7 +84,7 @@ def _shares_by_chance(sizes: Vector, freedom: int, normal: Iterator[float]) -> l
 
 
 def parallel(shares: Vector, sizes: Vector, freedom: int) -> int:
-    """Horn's analysis: the leading components that beat 95% of tables with the same columns but no correlation."""
+    """The leading components that beat 95% of tables with the same columns but no correlation (Horn, 1965)."""
     sizes = sorted([size for size in unit(sizes) if size], reverse=True)
     normal = _normal_numbers()
     trials = 100 if len(sizes) <= 50 else 20  # the larger the table, the less its spectrum varies
@@ -116,7 +117,7 @@ def minka(shares: Vector, n: float, d: int) -> int:
     freedoms: list[float] = []  # for each kept axis, the log of the share of its sphere that the data leaves open
     for k in range(1, d):
         newest, noise, half = values[k - 1], sum(values[k:]) / (d - k), (d - k + 1) / 2
-        log_sphere = math.log(2) + half * math.log(math.pi) - math.lgamma(half)
+        log_sphere = math.log(2) + half * math.log(math.pi) - log_gamma(half)
         freedoms = [x - log_gap(1 / newest, 1 / kept) / 2 for x, kept in zip(freedoms, values)]
         freedoms.append(sum(log_width - log_gap(newest, other) / 2 for other in values[k:]) - log_sphere)
         with_noise = [x - (d - k) * log_gap(1 / noise, 1 / kept) / 2 for x, kept in zip(freedoms, values)]
