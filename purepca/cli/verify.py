@@ -42,8 +42,11 @@ def run(args: Namespace) -> int:
         f"{'weighted, ' * certificate.weighted}{'centred' if options['center'] else 'not centred'}, "
         f"scale {options['scale'] or 'none'}, ddof {options['ddof']}."
     ]
-    if "float" in facts.get("readings", ["float"]):
+    readings = set(facts.get("readings", ["float"]))
+    if "float" in readings:
         lines.append("It was made from floats, so it speaks of the file's numbers rounded to floats.")
+    elif readings != {"exact"}:
+        lines.append("It takes some columns for printed floats, whose last digits may be rounding noise.")
     if args.model:
         lines.append(f"Its model is the one in {args.model}.")
     show("\n".join([*lines, "", verdict_text(certificate, digits)]))

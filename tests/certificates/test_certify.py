@@ -156,6 +156,13 @@ def test_columns_are_matched_by_name():
     assert certify(model, shuffled.rename(columns=str.upper)).names == list("ABCD")
 
 
+def test_numbered_columns_and_series_are_matched_by_label():
+    frame, named = pd.DataFrame(TALL), pd.DataFrame(TALL, columns=list("abcd"))
+    for fitted, other in (frame, frame[[1, 0, 3, 2]]), (named, [row[::-1] for _, row in named.iterrows()]):
+        text = certify(PCA().fit(fitted), other).to_json()
+        assert verify(text, other) and verify(text, fitted)
+
+
 def test_incomplete_rows_are_dropped_and_counted():
     rows = TALL[:5] + [[1, None, 2, 3], [math.nan, 0, 0, 0]] + TALL[5:]
     certificate = certify(PCA(missing="drop").fit(rows), rows)

@@ -2,6 +2,7 @@
 
 import json
 import math
+from fractions import Fraction
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 from sklearn.decomposition import PCA as Foreign
 
 from purepca import PCA, CertificateError, certify, verify
+from purepca.certificates import prover
+from purepca.certificates.witness import Goal
 from tests.certificates.test_verify import OLD, ROWS, WEIGHTS
 from tests.certificates.truth import checked
 from tests.datasets import correlated, hard_tables, sample
@@ -89,6 +92,7 @@ def test_a_mean_counts_beside_the_spread():
     model = PCA().fit(rows)
     assert certify(model, rows) and certify(changed(model, mean_remainder_=None), rows)
     assert faults(certify(changed(model, mean_=nudged(model.mean_, 0, 1e-13)), rows)) == {"mean": [0]}
+    assert faults(certify(changed(model, mean_remainder_=[0, 0]), rows)) == {"mean": [0]}
 
 
 def test_noise_is_null_only_where_rounding_can_have_happened():
@@ -107,6 +111,29 @@ def test_a_variance_above_its_floor_may_not_be_called_null():
     assert faults(checked(changed(model, explained_variance_=[*model.explained_variance_[:2], 0.0]), rows)) == {
         "variance": [2]
     }
+
+
+@pytest.mark.parametrize("width, ulps, is_null", [(2, 4, True), (2, 5, False), (16, 8, True), (16, 9, False)])
+def test_the_floor_is_where_the_manual_puts_it(width, ulps, is_null):
+    """The deviation is ulps ε / √2, and the floor 2ε × 1.5, or twice that with four times as many columns as rows."""
+    rows = [[a, a + b * ulps * 2**-52] + [0] * (width - 2) for a in (1.5, -1.5) for b in (1, -1)]
+    model = PCA(2).fit(rows)
+    assert certify(model, rows)
+    assert bool(certify(cross(model.components_, [6, 0.0]), rows)) is is_null
+
+
+@pytest.mark.parametrize("ulps, center, variance", [(3, True, 0), (4, True, 1), (3, False, 1)])
+def test_where_a_column_stops_being_constant(ulps, center, variance):
+    rows = [[a, 1.5 + b * ulps * 2**-52] for a in (1, -1) for b in (1, -1)]
+    proved = certify(cross([[1, 0], [0, 1]], [1, variance], scale="standard", center=center), rows)
+    assert proved and proved.variances[1][0] <= variance <= proved.variances[1][1]
+
+
+def test_a_coarse_witness_cannot_pass_off_a_tiny_variance_as_null(monkeypatch):
+    rows = [[a, a + Fraction(b, 2**90)] for a in (1, -1) for b in (1, -1)]
+    monkeypatch.setattr(prover, "Goal", lambda *goal: Goal(*goal)._replace(rank=1, floor=None))
+    proved = verify(certify(cross(PCA().fit(rows).components_, [8 / 3, 0.0]), rows).to_json(), rows)
+    assert proved.variances[1][0] == 0 and not proved.nulls and faults(proved)["variance"] == [1]
 
 
 def test_the_same_rounding_cannot_explain_two_variances():

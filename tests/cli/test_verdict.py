@@ -72,6 +72,9 @@ def test_a_files_decimals_are_what_is_certified(purepca):
     write("x.csv", zip(TEXTS))
     assert "9.99999999999999999e-3  1.00000000000000001e-2" in purepca("fit x.csv --certify c.json").out
     assert "floats" not in purepca("verify c.json x.csv").out
+    write("x.csv", [[1 / 3], [1 / 7]])
+    purepca("fit x.csv --certify c.json")
+    assert "printed floats" in purepca("verify c.json x.csv").out
 
 
 @pytest.mark.parametrize("options", ["--transpose", "--na ND,-200", "--transpose --na ND,-200"])
