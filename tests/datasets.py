@@ -5,6 +5,7 @@ import json
 import math
 import random
 from itertools import accumulate
+from operator import mul
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -38,6 +39,23 @@ def chained(n, d, seed=0):
     units = [10 ** rng.uniform(-3, 3) for _ in range(d)]
     walks = (accumulate((rng.expovariate(1) for _ in units), lambda last, step: 0.7 * last + step) for _ in range(n))
     return [[x * unit for x, unit in zip(walk, units)] for walk in walks]
+
+
+def spectra(n, d, seed=0):
+    """Twelve overlapping peaks of falling height on a baseline, with a little noise, printed to five decimals."""
+    rng = random.Random(seed)
+    shapes = [(rng.random(), 0.03 + 0.15 * rng.random()) for _ in range(12)]
+    peaks = [[math.exp(-(((j / d - centre) / width) ** 2)) for centre, width in shapes] for j in range(d)]
+    heights = ([rng.lognormvariate(0, 0.5) * 0.6**i for i in range(12)] for _ in range(n))
+    return [[round(2 + sum(map(mul, row, at)) + rng.gauss(0, 1e-4), 5) for at in peaks] for row in heights]
+
+
+def yield_curves(n, seed=0):
+    """A level, a slope and a bend that wander from day to day, at eleven maturities, printed to two decimals."""
+    rng = random.Random(seed)
+    loadings = [(1, math.exp(-t / 3), t / 3 * math.exp(-t / 3)) for t in (0.1, 0.25, 0.5, 1, 2, 3, 5, 7, 10, 20, 30)]
+    days = accumulate(range(n - 1), lambda day, _: [x + rng.gauss(0, 0.05) for x in day], initial=[5, -1, 0])
+    return [[round(sum(map(mul, day, at)) + rng.gauss(0, 0.02), 2) for at in loadings] for day in days]
 
 
 def kahan(d, c=0.7):

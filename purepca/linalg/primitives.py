@@ -24,6 +24,7 @@ def _float_format() -> tuple[int, int]:
 PRECISION, MAX_EXPONENT = _float_format()
 EPSILON = math.ldexp(1.0, 1 - PRECISION)
 TINY = math.ldexp(1.0, PRECISION - MAX_EXPONENT)  # below this, rounding errors start to underflow
+SMALLEST = math.ldexp(1.0, 2 - MAX_EXPONENT)  # a smaller float has fewer digits
 SAFE = math.ldexp(1.0, MAX_EXPONENT // 3)  # between 1 / SAFE and SAFE, squares and their sums are in range
 
 SMALL_HEAP = hasattr(gc, "mem_free")  # only MicroPython and its forks count their heap

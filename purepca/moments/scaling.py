@@ -14,11 +14,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
 from ..linalg.integers import as_ratio, root_of, to_float
-from ..linalg.primitives import EPSILON, MAX_EXPONENT, PRECISION, bit_length, hypot
+from ..linalg.primitives import EPSILON, PRECISION, SMALLEST, bit_length, hypot
 from ..linalg.shapes import Vector
 from .sums import centred, lcm
-
-SMALLEST = math.ldexp(1.0, 2 - MAX_EXPONENT)  # a smaller float has fewer digits
 
 
 class Profile(NamedTuple):
@@ -67,7 +65,7 @@ def scaling_for(profiles: Sequence[Profile], scale: Optional[str], crowding: flo
     if not math.isfinite(hypot(*deviations) + max(scales)):
         raise ValueError("the values are too near the largest float to analyse; divide them by a power of ten")
     if not any(deviations):
-        raise ValueError("all rows are alike, so there is no variance to analyse; check the data")
+        raise ValueError("all rows are alike, up to rounding, so there is no variance to analyse; check the data")
     kept = [x if abs(x) > 8 * EPSILON * spread else 0.0 for x, spread in zip(remainders, spreads)]
     factor = math.sqrt(crowding)
     return Scaling(list(origins), kept, scales, deviations, [factor * x / s for x, s in zip(roundings, scales)])

@@ -8,13 +8,13 @@ from ..linalg.compact import ON_A_BOARD, integer_rows, tidily
 from ..linalg.floating_point import FloatMatrix
 from ..linalg.integers import Integers, as_ratio, to_float
 from ..linalg.lean import lean_pairs
-from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, dot, hypot
+from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, SMALLEST, dot, hypot
 from ..linalg.vectors import mirrored
 from ..moments.accumulator import Moments, in_integers
 from ..moments.exact import float_column
 from ..moments.filter import Scatter, filtered
 from ..moments.rows import Block, Table
-from ..moments.scaling import SMALLEST, Profile, Scaling, exact_profile, multipliers, scaling_for
+from ..moments.scaling import Profile, Scaling, exact_profile, multipliers, scaling_for
 from ..moments.sums import Sums, centred
 from .nulls import without_nulls
 from .spectrum import (
@@ -30,7 +30,7 @@ from .spectrum import (
 )
 from .wide import wide_spectrum
 
-_FILTER_ROWS = 4096  # the filter is judged a block at a time, and a longer block costs less for each row
+_FILTER_ROWS = 2048  # the filter is judged a block at a time, and a longer block costs less for each row
 # A scale takes at most five roundings of ε, and a deviation five more. Squaring doubles them, and rounds once.
 _ROUNDING = 22 * EPSILON
 

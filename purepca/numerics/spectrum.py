@@ -15,7 +15,7 @@ from ..linalg.fixed_point import FixedMatrix
 from ..linalg.floating_point import in_floats
 from ..linalg.integers import Integers, as_ratio, largest_bits, root_of, shift, to_float, to_floats
 from ..linalg.leading import Rest, left_out
-from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, PRECISION, bit_length
+from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, PRECISION, SMALLEST, bit_length
 from ..linalg.products import products
 from ..linalg.rank import PRIME, rank_of
 from ..linalg.refinement import Accepted, refined
@@ -111,23 +111,19 @@ def _solve(
     return found
 
 
-def _gram_of_factor(factor: Integers) -> tuple[Integers, bool]:
-    """F Fᵀ, and whether it is well conditioned. If so, each row's first bits are enough, and they are quicker."""
-    cuts = [max(0, largest_bits(row) - PRECISION - 28) for row in factor]
+def _gram_of_factor(factor: Integers, kept: int) -> Integers:
+    """F Fᵀ, from the first `kept` bits of each row."""
+    cuts = [max(0, largest_bits(row) - kept) for row in factor]
     short = [[x >> cut for x in row] for row, cut in zip(factor, cuts)]
     lower: Any = [[x << a + b for x, b in zip(row, cuts)] for row, a in zip(products(short, short, True), cuts)]
     gram: Any = mirrored(lower)
-    if _is_conditioned(gram, [0]):
-        return gram, True
-    lower = products(factor, factor, True)
-    gram = mirrored(lower)
-    return gram, False
+    return gram  # type: ignore[no-any-return]
 
 
 def _by_square_root(
     matrix: Integers, exponent: int, noise: list[int], request: Request, is_gram: bool
 ) -> Optional[tuple[Accepted, Rest, Integers, float, int]]:
-    """The pairs of F Fᵀ, the axes that they give, the added error and the rank. None if F has too few bits for them."""
+    """The pairs of F Fᵀ, the axes that they give, the added error and the rank. None if they cannot be proved."""
     lengths = [bit_length(row[i]) for i, row in enumerate(matrix) if row[i] > 0]
     bits = 3 * PRECISION + 12 + 3 * (max(lengths) - min(lengths)) // 2  # resolves ε² of the least column's variance
     up = 2 * (bits - max(lengths) // 2)
@@ -136,18 +132,21 @@ def _by_square_root(
     rank = len(factor)
     if left_over > 2 * len(matrix) * floor or rank < len(matrix) and rank_of(matrix, PRIME) > rank:
         return None
-    gram, conditioned = _gram_of_factor(factor)
-    sizes = [bit_length(row[i]) for i, row in enumerate(gram)]
+    # The rows behind a Gram matrix magnify an error in its axes by the root of its condition number.
+    sizes = [2 * largest_bits(row) for row in factor]
+    extra = (sizes[0] - sizes[-1]) // 2 * is_gram
+    gram = _gram_of_factor(factor, PRECISION + 28 + extra)
+    if not _is_conditioned(gram, [0]):
+        return None
     if few_of(rank, request) and not _is_conditioned(gram, [shift(max(noise), up)] * rank):  # count the nulls
         for i, row in enumerate(longer):
             row[i] -= shift(noise[i], up)
         rank = len(integer_cholesky(longer, floor)[0])
         is_clear = rank and not is_gram and not shift(max(noise), up + 26) >> min(sizes[:rank][: request.wanted])
         request = Request(request.solver, request.wanted if is_clear else None, request.goal, rank)
-    # The rows behind a Gram matrix magnify an error in these axes by the root of its condition number.
-    found, rest = _solve(gram, exponent - up, request, conditioned, (max(sizes) - min(sizes)) // 2 * is_gram)
+    found, rest = _solve(gram, exponent - up, request, True, extra)
     least = found.matrix.deviation(found.values[-1])
-    error = (root_of(left_over + len(matrix), 1, exponent - up) / least) ** 2 if least else 0.0
+    error = (root_of(left_over + len(matrix), 1, exponent - up) / least) ** 2 if least >= SMALLEST else 1.0
     if error > request.goal / 4:
         return None
     return found, rest, products(found.matrix.integers(found.vectors), list(zip(*factor))), 2 * error, rank

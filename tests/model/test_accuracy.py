@@ -134,6 +134,13 @@ def test_a_few_components_with_a_repeated_top_variance():
     assert PCA(3).fit(rows).explained_variance_ == pytest.approx(expected, rel=1e-12)
 
 
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_wide_with_variances_far_apart(solver):
+    rows, weights = [[10**25 + 10, 10672941.9], [10**25 - 2, 113631583.1]], [5e-27, 5.0]
+    model = PCA(center=False, solver=solver).fit(rows, sample_weight=weights)
+    assert_right(model, reference(rows, center=False, weights=weights))
+
+
 def test_a_long_collinear_table():
     rows = correlated(2300, 4, noise=1e-9, factors=2)
     assert_right(PCA().fit(rows), reference(rows))
