@@ -33,10 +33,13 @@ def _exact(cells: Any, name: str) -> list[Optional[Fraction]]:
         raise ValueError(f"{name} must be a list of real numbers") from None
 
 
-def _paired(values: list[Optional[Fraction]], truths: list[Interval]) -> list[int]:
-    """A different true eigenvalue for each value: the nearest matches are made first, and what is no number last."""
-    middles = [(low + high) / 2 for low, high in truths]
-    options = [(x is None, abs((x or 0) - y), i, j) for i, x in enumerate(values) for j, y in enumerate(middles)]
+def _paired(values: list[Optional[Fraction]], leanings: Integers, truths: list[Interval]) -> list[int]:
+    """A different true eigenvalue for each value, the nearest first. Where floats cannot tell, the vector decides."""
+    options = []
+    for i, (value, leaning) in enumerate(zip(values, leanings)):
+        for j, (low, _) in enumerate(truths):
+            distance = inf if value is None else max(abs(value - low), abs(value) / 2**48)
+            options.append((distance, -leaning[j], i, j))
     places: dict[int, int] = {}
     for *_, i, j in sorted(options):
         if i not in places and j not in places.values():
@@ -72,12 +75,12 @@ def certify_eigenpairs(A: Any, values: Any, vectors: Any, digits: int = DEFAULT_
     # All but the zeros have been told apart from 0.
     truths = [(unit * (x - error), unit * (x + error)) if abs(x) > error else (unit * 0,) * 2 for x in enclosure.values]
 
-    graded = GradedPairs([], [], [], [])
-    for value, vector, place in zip(claimed, rows, _paired(claimed, truths)):
-        group = next(group for group in enclosure.groups if place in group)
-        bounds = shares(enclosure, [0] * size if None in vector else vector)
-        graded.correct_digits.append(digits_of(value, truths[place], digits))
-        graded.angles.append(float(sine(bounds, [group], enclosure.bits, _LEAST_SINE)))
-        graded.values.append(truths[place])
-        graded.groups.append(group)
-    return graded
+    groups = [group for group in enclosure.groups for _ in group]
+    bounds = [shares(enclosure, [0] * size if None in vector else vector) for vector in rows]
+    places = _paired(claimed, [[each[group][0] for group in groups] for each in bounds], truths)
+    return GradedPairs(
+        [digits_of(value, truths[j], digits) for value, j in zip(claimed, places)],
+        [float(sine(each, [groups[j]], enclosure.bits, _LEAST_SINE)) for each, j in zip(bounds, places)],
+        [truths[j] for j in places],
+        [groups[j] for j in places],
+    )

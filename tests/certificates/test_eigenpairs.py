@@ -60,6 +60,13 @@ def test_swapped_vectors_and_a_pair_found_twice():
     assert certify_eigenpairs(PLUS_MINUS, [5, 5], [[2, 1]] * 2).correct_digits == [15, 0]
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_values_that_round_to_the_same_float_are_told_apart_by_their_vectors(step):
+    matrix = [[1, Fraction(1, 10**30)], [Fraction(1, 10**30), 1]]
+    graded = certify_eigenpairs(matrix, [1.0, 1.0], [[1, 1], [1, -1]][::step])
+    assert graded.correct_digits == [15, 15] and max(graded.angles) < 1e-16
+
+
 def test_numpy_loses_the_small_eigenvalues_of_a_hilbert_matrix():
     values, vectors = np.linalg.eigh(np.array(HILBERT, float))
     graded = certify_eigenpairs(HILBERT, values, vectors.T)
