@@ -82,8 +82,7 @@ def notes_on(model: Any) -> list[str]:
     if model.n_dropped_rows_:
         notes.append(f"Dropped {counted(model.n_dropped_rows_, 'row')} with missing values.")
     if model.n_imputed_cells_:
-        cells, rank = counted(model.n_imputed_cells_, "missing value"), counted(model.imputation_rank_, "component")
-        notes.append(f"Imputed {cells} from {rank}.")
+        notes.append(f"Imputed {counted(model.n_imputed_cells_, 'missing value')}.")
     if k < model.rank_:
         notes.append(
             f"Kept {k} of {model.rank_} components, with {model.cumulative_variance_ratio_[-1]:.1%} of the variance."

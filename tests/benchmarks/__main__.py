@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.benchmarks import boards, digits, other_hosts, targets
+from tests.benchmarks import any_digits, boards, commands, digits, fits, other_hosts, solvers
 from tests.datasets import ROOT
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
@@ -15,10 +15,13 @@ parser.add_argument("--pythons", nargs="+", default=[sys.executable], help="the 
 parser.add_argument("--write", action="store_true")
 arguments = parser.parse_args()
 tables = {
-    "fits": targets.fits,
-    "solvers": targets.solvers,
-    "processes": targets.processes,
-    "large-files": targets.large_files,
+    "real": fits.real,
+    "generated": fits.generated,
+    "shapes": fits.shapes,
+    "any-digits": any_digits.any_digits,
+    "solvers": solvers.solvers,
+    "processes": commands.processes,
+    "large-files": commands.large_files,
     "features": lambda: other_hosts.features(arguments.pythons),
     "single-file": other_hosts.single_file,
     "digits": digits.digits,
