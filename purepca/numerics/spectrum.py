@@ -15,7 +15,7 @@ from ..linalg.fixed_point import FixedMatrix
 from ..linalg.floating_point import in_floats
 from ..linalg.integers import Integers, as_ratio, largest_bits, root_of, shift, to_float, to_floats
 from ..linalg.leading import Rest, left_out
-from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, PRECISION, SMALLEST, bit_length
+from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, PRECISION, SMALLEST, bit_length, dot
 from ..linalg.products import products
 from ..linalg.rank import PRIME, rank_of
 from ..linalg.refinement import Accepted, refined
@@ -120,6 +120,19 @@ def _gram_of_factor(factor: Integers, kept: int) -> Integers:
     return gram  # type: ignore[no-any-return]
 
 
+def _clear_rank(factor: Integers, gram: Integers, noise: list[int], is_gram: bool) -> int:
+    """How many components are not null, where that is plain without solving for them all; otherwise 0.
+
+    It is if the first rows of F are far above the noise, and the rest leave less than the noise in every column.
+    """
+    loudest = max(noise)
+    rank = len([row for i, row in enumerate(gram) if row[i] > loudest])
+    left = [dot(column, column) for column in zip(*factor[rank:])]
+    if not rank or left and is_gram or any(x > allowed for x, allowed in zip(left, noise)):
+        return 0
+    return rank * _is_conditioned([row[:rank] for row in gram[:rank]], [loudest] * rank)
+
+
 def _by_square_root(
     matrix: Integers, exponent: int, noise: list[int], request: Request, is_gram: bool
 ) -> Optional[tuple[Accepted, Rest, Integers, float, int]]:
@@ -138,12 +151,9 @@ def _by_square_root(
     gram = _gram_of_factor(factor, PRECISION + 28 + extra)
     if not _is_conditioned(gram, [0]):
         return None
-    if few_of(rank, request) and not _is_conditioned(gram, [shift(max(noise), up)] * rank):  # count the nulls
-        for i, row in enumerate(longer):
-            row[i] -= shift(noise[i], up)
-        rank = len(integer_cholesky(longer, floor)[0])
-        is_clear = rank and not is_gram and not shift(max(noise), up + 26) >> min(sizes[:rank][: request.wanted])
-        request = Request(request.solver, request.wanted if is_clear else None, request.goal, rank)
+    if few_of(rank, request):
+        rank = _clear_rank(factor, gram, [shift(x, up) + floor for x in noise], is_gram)
+        request = Request(request.solver, request.wanted if rank else None, request.goal, rank)
     found, rest = _solve(gram, exponent - up, request, True, extra)
     least = found.matrix.deviation(found.values[-1])
     error = (root_of(left_over + len(matrix), 1, exponent - up) / least) ** 2 if least >= SMALLEST else 1.0

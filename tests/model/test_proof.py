@@ -187,3 +187,12 @@ def test_what_a_truncated_fit_leaves_out(solver):
     rows = [[a, b, 1e-150 * c, 1e-150 * d, *(1e-160 * x for x in more)] for a, b, c, d, *more in correlated(30, 16)]
     rest = sum(reference(rows, digits=400).variances[2:]) ** 0.5
     assert PCA(2, solver=solver).fit(rows).residual_deviation_ == pytest.approx(float(rest), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("solver", ["auto", "power"])
+@pytest.mark.parametrize("noise", [0, 1e-13])
+def test_a_truncated_fit_finds_the_same_nulls(solver, noise):
+    rows = correlated(40, 15, noise=noise, factors=2, decades=0)
+    rows = [[*row, 1 + round(3 * row[0]) * 2.0**-52, row[0] + 1e-20 * i] for i, row in enumerate(rows)]
+    few, every = (PCA(k, scale="minmax", solver=solver).fit(rows) for k in (2, None))
+    assert few.rank_ == every.rank_ and holds(few, reference(rows, scale="minmax", digits=70))
