@@ -9,13 +9,14 @@ from typing import Any, Callable, NamedTuple, Optional
 
 from ..linalg.checks import MAX_SIZE, as_number, as_row, check_choice, is_whole
 from ..linalg.integers import to_float, to_integer
-from ..linalg.primitives import SMALL_HEAP, bit_length
+from ..linalg.primitives import SAFE, SMALL_HEAP, bit_length
 from ..linalg.shapes import Vector
 from ..moments.running import Running, no_rows, with_row
 from ..numerics.limits import q_tail, quantile, t2_tail
 from ..numerics.running_fit import RunningFit
 
 _MONITOR_FORMAT = "purepca-monitor"
+_PLAIN_NUMBERS = {float, int}
 _SAVED_PLACES = 64  # the binary places of `forget` and `level`
 
 
@@ -161,15 +162,17 @@ class Monitor:
         if len(cells) != width if width else not self.n_components <= len(cells) <= MAX_SIZE:
             wanted = width or f"{self.n_components} to {MAX_SIZE}"
             raise ValueError(f"the reading has {len(cells)} values; this monitor needs {wanted}")
+        if set(map(type, cells)) <= _PLAIN_NUMBERS and max(map(abs, cells)) < SAFE and math.isfinite(sum(cells)):
+            return cells
         numbers = []
         for j, cell in enumerate(cells):
             try:
-                number = cell if type(cell) is float and cell - cell == 0 else as_number(cell)
+                number = as_number(cell)
                 if number != number:
                     raise ValueError("the value is missing (None or NaN); skip this reading")
             except (TypeError, ValueError) as error:
                 raise type(error)(f"column {j}: {error}") from None
-            numbers.append(cell if type(cell) is int else number)
+            numbers.append(int(cell) if is_whole(cell) else number)
         return numbers
 
     def _last_axes(self) -> list[int]:

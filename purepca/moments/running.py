@@ -17,10 +17,11 @@ from collections.abc import Iterator
 from typing import NamedTuple, Optional
 
 from ..linalg.integers import times_power, to_integer
-from ..linalg.primitives import PRECISION, bit_length
+from ..linalg.primitives import MAX_EXPONENT, PRECISION, bit_length
 from ..linalg.shapes import Vector
 
 _LEAST_WEIGHT = 1 << 2 * PRECISION  # beside which what fading loses is less than ε² of a variance
+_WHOLE_FLOATS = 1 << PRECISION  # up to here, a float holds every integer
 _FADED_BITS = 16
 _CELL_BITS = PRECISION + 8  # below its column's root mean square. Without a limit, one tiny cell would fill the heap
 
@@ -94,6 +95,11 @@ def _faded(running: Running) -> Running:
 def _cells(running: Running, row: Vector) -> tuple[list[int], list[int]]:
     """The row in integers, and the places that it needs."""
     places = running.places
+    if max(map(abs, row)) < _WHOLE_FLOATS and max(places) < MAX_EXPONENT - PRECISION:  # the usual case, in C's loops
+        scaled = list(map(math.ldexp, row, places))
+        cells = list(map(int, scaled))
+        if cells == scaled:
+            return cells, places
     scaled = [x << bits if type(x) is int else times_power(x, bits) for x, bits in zip(row, places)]
     for j, cell in enumerate(scaled):
         if cell % 1:

@@ -30,7 +30,7 @@ from .projection import residual_floors
 
 _LEAST_LEFT_OUT = 2.0**-15  # of the largest variance: on a board, Q's limit is then right to about 1%
 _LEAST_KEPT = max(_LEAST_LEFT_OUT, math.sqrt(EPSILON))
-_GUARD_BITS = 2 * PRECISION + 8
+_GUARD_BITS = 2 * PRECISION + 8  # that a deviation keeps through deflation; its square is still in range
 
 
 class _Covariance:
@@ -42,13 +42,12 @@ class _Covariance:
 
     def _lower_rows(self) -> Iterator[list[float]]:
         rows, taken = triangle(self.running), list(zip(*self.taken))
-        (weight,) = next(rows)
-        shifts = self.shifts if taken else [h - _GUARD_BITS for h in self.shifts]
+        weight, shifts = next(rows)[0] << 2 * _GUARD_BITS, self.shifts
         for i, row in enumerate(rows):
-            total, shift, factor = row[0], shifts[i], self.factors[i]
+            total, shift, factor = row[0] << 2 * _GUARD_BITS, shifts[i], self.factors[i]
             exact = [weight * t - total * s for t, s in zip(row[1:], self.totals)]
             if taken:
-                exact = [(t << 2 * _GUARD_BITS) - dot(taken[i], g) for t, g in zip(exact, taken)]
+                exact = [t - dot(taken[i], g) for t, g in zip(exact, taken)]
             yield [factor * (t >> shift + h) * f for t, h, f in zip(exact, shifts, self.factors)]
 
     def rounded(self) -> Rows:
@@ -97,12 +96,15 @@ def _column(running: Running, total: int, square: int, places: int) -> tuple[flo
     """The mean, what rounding it left out, and the root of W T - s² as a float and a power of two."""
     weight = running.packed[0]
     exact, spread = (total << 2 * PRECISION) // weight, centred(weight, square, total, total)
-    if running.next_weight > 1 and spread < weight << 24:  # its last move is forgotten, but for what fading rounded
+    faded = weight << 24 if running.next_weight > 1 else 0
+    half = bit_length(max(spread, faded)) // 2
+    if spread < faded:  # its last move is forgotten, but for what fading rounded
         exact, spread = (total + weight // 2) // weight << 2 * PRECISION, 0
-    cut, half = max(0, bit_length(exact) - 3 * PRECISION), max(0, bit_length(spread) // 2 - _GUARD_BITS)
+    cut = max(0, bit_length(exact) - 3 * PRECISION)
     leading, exponent = float(exact >> cut), cut - places - 2 * PRECISION
     remainder = float((exact >> cut) - int(leading))
-    return times_power(leading, exponent), times_power(remainder, exponent), math.sqrt(spread >> 2 * half), half
+    root = math.sqrt(spread << 2 * _GUARD_BITS >> 2 * half)
+    return times_power(leading, exponent), times_power(remainder, exponent), root, half
 
 
 class RunningFit:
@@ -131,8 +133,9 @@ class RunningFit:
         places, (totals, squares) = running.places, totals_and_squares(running)
         columns = [_column(running, *each) for each in zip(totals, squares, places)]
         means, remainders, roots, halves = zip(*columns)
-        per_row = root_of(1, running.packed[0] ** 2 - running.squared_weights)
-        deviations = [times_power(root * per_row, half - bits) for root, half, bits in zip(roots, halves, places)]
+        up = bit_length(running.packed[0])
+        per_row = root_of(1, running.packed[0] ** 2 - running.squared_weights, 2 * (up - _GUARD_BITS))
+        deviations = [times_power(root * per_row, half - up - bits) for root, half, bits in zip(roots, halves, places)]
         roundings = [2 * EPSILON * hypot(mean, x) if bits else 0 for mean, x, bits in zip(means, deviations, places)]
         sizes = [x if x > rounding else 0 for x, rounding in zip(deviations, roundings)]
         self.unit = 1 if scale else max(sizes) or 1
@@ -144,7 +147,7 @@ class RunningFit:
         self.column_deviations_ = float_row([x / s for x, s in zip(sizes, self.scale_)])
         factors = float_row([x and x / root for x, root in zip(self.column_deviations_, roots)])
         roundings = [x and max(r, EPSILON * x) / s for x, r, s in zip(sizes, roundings, self.scale_)]
-        return _Covariance(running, totals, [half + _GUARD_BITS for half in halves], factors), float_row(roundings)
+        return _Covariance(running, totals, halves, factors), float_row(roundings)
 
     def distances(self, row: Vector) -> tuple[float, float]:
         """√T², and √Q in multiples of `unit`."""

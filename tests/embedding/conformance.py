@@ -112,7 +112,14 @@ def check_monitor(purepca, arrests, tables, tolerance):
         assert refuses(monitor.update, row[1:]) and refuses(monitor.update, row[1:] + [NAN])
         monitor.update(row)
         loaded.update(row)
-    assert near(list(monitor.check(row))[:2] + list(monitor.limits()), arrests["monitored"], 10 * tolerance)
+    for each in monitor, purepca.Monitor.from_json(arrests["monitor"]):
+        assert near(list(each.check(row))[:2] + list(each.limits()), arrests["monitored"], 10 * tolerance)
+    idling = purepca.Monitor(1, scale="standard", forget=0.7)
+    for t in range(300):  # two channels stop, and are forgotten
+        row = [t % 5, t % 3, t % 7 / 7] if t < 20 else [t % 5, 0, 0.1]
+        idling.update(row)
+        assert t < 40 or not idling.check(row).alarm, t
+    assert idling.check([2, 1, 0.1]).alarm
 
 
 def check(purepca, bits):

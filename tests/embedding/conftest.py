@@ -62,6 +62,7 @@ def shared_files(tmp_path_factory):
     on_cpython = {
         "model": model.to_json(),
         "scores": model.transform(rows)[0],
+        "monitor": monitor.to_json(),
         "monitored": [*monitor.check(rows[-1])[:2], *monitor.limits()],
     }
     prepared = {

@@ -42,6 +42,7 @@ TABLES = {
     "units": (3, [[x * 10.0 ** (3 * j - 9) for j, x in enumerate(row)] for row in PLAIN]),
     "little noise": (2, correlated(80, 6, decades=0, factors=2, noise=1e-5)),
     "a faint component": (3, correlated(80, 6, decades=0, factors=2, noise=1e-5)),
+    "counts": (2, [[round(99 * x) for x in row] for row in correlated(80, 4, decades=0, factors=1, noise=1e-3)]),
     "a constant column": (2, [[*row, 0.1] for row in PLAIN]),
     "zeros and tiny cells": (2, [[0, 0.0, 1e-300, 0, 0, 0], *PLAIN, [1e-200] * 6]),
 }
