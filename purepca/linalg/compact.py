@@ -25,11 +25,11 @@ def tidily(function: Function) -> Function:
     collector: Any = gc
     if not (ON_A_BOARD and hasattr(gc, "threshold")):
         return function
+    between_collections = (collector.mem_free() + collector.mem_alloc()) // 32
 
     def run(*arguments: Any) -> Any:
-        gc.collect()
         usual = collector.threshold()
-        collector.threshold(collector.mem_free() // 8)
+        collector.threshold(between_collections)
         try:
             return function(*arguments)
         finally:

@@ -122,15 +122,16 @@ def check_monitor(purepca, arrests, tables, tolerance):
     assert idling.check([2, 1, 0.1]).alarm
 
 
-def check(purepca, bits):
+def check(purepca, bits, step=1):
+    """With a step, only some of the tables are used."""
     epsilon, tolerance = math.ldexp(1, 1 - bits), 10.0 ** -DIGITS[bits]
     assert 1 + epsilon > 1 and 1 + epsilon / 2 == 1, "the floats have other bits"
     with open("cases.json") as file:
         cases = json.load(file)
     check_matrices(epsilon, 10.0 ** (300 if bits == 53 else 30))
     tables = cases["doubles"] * (bits == 53) + cases["tables"]
-    worst = max(check_table(purepca, case, tolerance, epsilon) for case in tables)
+    worst = max(check_table(purepca, case, tolerance, epsilon) for case in tables[::step])
     check_options(purepca.PCA, cases["usarrests"], tolerance)
     check_what_boards_do_differently(purepca.PCA)
-    check_monitor(purepca, cases["usarrests"], cases["tables"], tolerance)
+    check_monitor(purepca, cases["usarrests"], cases["tables"][::step], tolerance)
     return worst

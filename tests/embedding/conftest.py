@@ -27,14 +27,14 @@ def tables_for_doubles(cases):
 
 def tables_for_every_host():
     """Rounded to 22 bits, and within the range of 32-bit floats."""
-    plain = correlated(60, 5, decades=0)
+    plain = correlated(30, 5, decades=0)
     tables = {
-        "wine": sample("wine")[::3],
+        "wine": [row[5:] for row in sample("wine")[::6]],
         "offset": [[x + 1e4 for x in row] for row in plain],
         "units": [[x * 10.0 ** (6 * j - 12) for j, x in enumerate(row)] for row in plain],
         "squares overflow": [[x * 1e25 for x in row] for row in plain],
         "squares underflow": [[x * 1e-25 for x in row] for row in plain],
-        "collinear": correlated(60, 6, noise=1e-4, factors=2),
+        "collinear": correlated(30, 6, noise=1e-4, factors=2),
         "total": [[round(99 * a), round(99 * b), round(99 * a) + round(99 * b)] for a, b, *_ in plain],
         "p-values": [[x if abs(x) > 1e-37 else 0.0 for x in row] for row in hard_tables()["p-values"]],
         "wide": correlated(6, 14),

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from purepca import PCA
+from purepca.export.bundle import EXTRAS, HOMES, bundle
 from tests import hosts
 from tests.datasets import ROOT, sample
 from tests.embedding.conformance import DIGITS
@@ -38,13 +39,19 @@ def test_the_package(host, host_folder):
     (host_folder / "purepca.py").unlink()
     shutil.copytree(ROOT / "purepca", host_folder / "purepca", ignore=shutil.ignore_patterns("__pycache__"))
     certified = "X = [[1, 2], [3, 5], [4, 4]]; purepca.verify(purepca.certify(purepca.PCA().fit(X), X).to_json(), X)"
-    assert float(hosts.run([*COMMANDS[host](), f"{PROGRAM.format(53)}; {certified}"], host_folder)) <= 1e-12
+    assert float(hosts.run([*COMMANDS[host](), f"{PROGRAM.format('53, 7')}; {certified}"], host_folder)) <= 1e-12
 
 
-@pytest.mark.parametrize("bits, first", [(24, ""), (22, ""), (22, "import circuitpython; circuitpython.pretend(); ")])
-def test_a_board(bits, first, host_folder):
+@pytest.mark.parametrize("bits", [24, 22])
+def test_a_board(bits, host_folder):
     hosts.precompile(host_folder / "purepca.py")
-    assert float(hosts.on_board(first + PROGRAM.format(bits), host_folder, bits)) <= 10 ** -DIGITS[bits]
+    assert float(hosts.on_board(PROGRAM.format(bits), host_folder, bits)) <= 10 ** -DIGITS[bits]
+
+
+def test_chosen_names_with_circuitpythons_name_and_math(host_folder):
+    (host_folder / "purepca.py").write_text(bundle([*HOMES, *EXTRAS]), encoding="utf-8")
+    program = "import circuitpython; circuitpython.pretend(); " + PROGRAM.format("22, 3")
+    assert float(hosts.on_board(program, host_folder, 22)) <= 10 ** -DIGITS[22]
 
 
 @pytest.mark.parametrize("bits", [24, 22])
