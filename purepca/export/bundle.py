@@ -26,7 +26,16 @@ HOMES = {
 # Large parts of PCA that a stream never uses, and the functions that lead to them. They come only if they are named.
 EXTRAS = {"impute": ["solve_imputed", "filled", "filler_of"], "fit_covariance": ["solve_covariance"]}
 # Functions that only save a large host time, and may always decline. No chosen name needs them.
-SHORTCUTS = ["filtered", "as_sums", "_from_scatter", "in_floats", "few_of", "left_out", "_by_square_root"]
+SHORTCUTS = [
+    "filtered",
+    "as_sums",
+    "_from_scatter",
+    "in_floats",
+    "few_of",
+    "left_out",
+    "_by_square_root",
+    "_decimal_column",
+]
 _HEADER = '''\
 # purepca {version}. Copyright (c) the purepca authors, under the MIT licence.
 # SPDX-License-Identifier: MIT

@@ -25,7 +25,7 @@ def tidily(function: Function) -> Function:
     collector: Any = gc
     if not (ON_A_BOARD and hasattr(gc, "threshold")):
         return function
-    between_collections = (collector.mem_free() + collector.mem_alloc()) // 32
+    between_collections = (collector.mem_free() + collector.mem_alloc()) // 48
 
     def run(*arguments: Any) -> Any:
         usual = collector.threshold()

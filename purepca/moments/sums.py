@@ -14,7 +14,7 @@ Source: Chan, Golub and LeVeque, Algorithms for computing the sample variance (1
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ..linalg.compact import ON_A_BOARD, integer_rows
 from ..linalg.integers import Integers
@@ -72,11 +72,11 @@ def sums_of(columns: Sequence[Column], weights: Optional[Vector]) -> Sums:
 
 
 def _over(sums: Sums, denominators: list[int], weight_denominator: int) -> Sums:
-    """The same sums over larger denominators."""
+    """The same sums over larger denominators, to be read once."""
     if sums.denominators == denominators and sums.weight_denominator == weight_denominator:
         return sums
     w, up = weight_denominator // sums.weight_denominator, [a // b for a, b in zip(denominators, sums.denominators)]
-    lower = integer_rows([t * (a * b) for t, b in zip(row, up)] for row, a in zip(sums.lower, [w * a for a in up]))
+    lower: Any = ([t * (a * b) for t, b in zip(row, up)] for row, a in zip(sums.lower, [w * a for a in up]))
     ends = [(low * a, high * a) for (low, high), a in zip(sums.ends, up)]
     return Sums(lower, denominators, weight_denominator, ends, *sums[4:])
 
