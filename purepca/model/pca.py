@@ -3,6 +3,7 @@
 from typing import Any, Optional, Union
 
 from ..linalg.checks import check_choice, is_whole
+from ..linalg.compact import tidily
 from ..linalg.primitives import NotFittedAttribute, dot
 from ..linalg.shapes import Rows
 from ..linalg.solvers import SOLVERS
@@ -171,6 +172,7 @@ class PCA(Estimator):
     def _repr_html_(self) -> Optional[str]:
         return summary_html(plain(self)) if hasattr(self, "components_") else None
 
+    @tidily
     def to_json(self) -> str:
         return model_to_json(plain(self))
 

@@ -67,7 +67,10 @@ def model_to_json(model: Any) -> str:
     _check_fields(dict(fields))
     if not _PRINTS_IN_FULL:
         fields = [(name, _in_hexadecimal(value)) for name, value in fields]
-    return "{\n" + ",\n".join(f' "{name}": {json.dumps(value)}' for name, value in fields) + "\n}\n"
+    lines = [f' "{name}": {json.dumps(value)}' for name, value in fields]
+    del fields
+    lines[0], lines[-1] = "{\n" + lines[0], lines[-1] + "\n}\n"
+    return ",\n".join(lines)  # a board has room for one copy of the text
 
 
 def _require(condition: Any, field: str, must: str) -> None:

@@ -27,12 +27,12 @@ def watch(purepca, stream, k, count, refresh, forget):
 
 
 def fit(purepca, stream, k, count):
-    """Stream the rows, solve, and score one. Gives the rank."""
+    """Stream the rows, solve, and score one. Gives the model."""
     model = purepca.PCA(k, scale="standard")
     for _ in range(count):
         model.partial_fit([next(stream)])
     model.reconstruction_error([next(stream)])
-    return model.rank_
+    return model
 
 
 def least_seconds(job, stream, count):

@@ -38,6 +38,9 @@ def test_the_manuals_example(monitor_folder):
     assert hosts.on_board(program, monitor_folder, heap_kib=48) == expected
 
 
-def test_pca_streams_and_solves_20_columns(tmp_path):
-    program = "print(fit(purepca, readings(20, 3), None, 207))"
-    assert hosts.on_board(START + program, prepare(tmp_path, "PCA"), heap_kib=160) == "20\n"
+@pytest.mark.parametrize(
+    "k, heap_kib, result, expected", [(None, 160, "model.rank_", "20"), (3, 176, "model.to_json()[-2]", "}")]
+)
+def test_pca_streams_20_columns(k, heap_kib, result, expected, tmp_path):
+    program = f"model = fit(purepca, readings(20, 3), {k}, 207); print({result})"
+    assert hosts.on_board(START + program, prepare(tmp_path, "PCA"), heap_kib=heap_kib).strip() == expected
