@@ -105,9 +105,7 @@ class PCA(Estimator):
         fit = self._fit or Fit({}, Moments(), True, {}, None, {})
         if fit.moments is None:
             raise ValueError("a model from JSON, a matrix or a copied wide fit has no sums to add to; fit it afresh")
-        moments = fit.moments
-        table = Table(X, sample_weight, self.missing, moments.width, moments.names)
-        moments = moments + Moments().read(table)
+        moments = fit.moments.with_rows(X, sample_weight, self.missing)
         known = {"n_features_in_": moments.width, "feature_names_in_": moments.names}
         container = container_of(X) if fit.container is None else fit.container
         return self._keep({name: value for name, value in known.items() if value}, moments, container, True)

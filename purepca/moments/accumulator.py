@@ -11,7 +11,7 @@ from ..linalg.shapes import Vector
 from .exact import Column, float_column
 from .filter import as_sums
 from .names import arranged
-from .rows import Block, Table, check_size
+from .rows import Block, Table, check_size, is_plain_row
 from .sums import Sums, add_sums, sums_of
 from .written import written_column
 
@@ -52,6 +52,17 @@ class Moments:
                 self._absorb(quick and quick(block) or sums_of(list(map(float_column, block.columns)), block.weights))
         self.names, self.dropped = table.names, table.dropped
         return self
+
+    def with_rows(self, X: Any, sample_weight: Any, missing: str) -> "Moments":
+        """New moments, with some more rows of the same columns."""
+        if not (type(X) is list and len(X) == 1 and sample_weight is None and is_plain_row(X[0], self.width)):
+            return self + Moments().read(Table(X, sample_weight, missing, self.width, self.names))
+        total = Moments()  # for a single plain row, making a table would double the time
+        total.names, total.width, total.rows, total.dropped = self.names, self.width, self.rows + 1, self.dropped
+        check_size(total.rows, len(X[0]))
+        total.sums = self.sums
+        total._wait(self.waiting + ((1.0, tuple(X[0])),), self.written)
+        return total
 
     def _absorb(self, sums: Any) -> None:
         self.sums = add_sums(in_integers(self.sums), in_integers(sums)) if self.sums else sums

@@ -206,6 +206,16 @@ def _are_plain(columns: Sequence[Sequence[Any]]) -> bool:
     return kinds <= _PLAIN_CELLS
 
 
+def is_plain_row(row: Any, width: Optional[int]) -> bool:
+    """Whether a row needs no further check or conversion, as most of a stream's do."""
+    if type(row) not in _PLAIN_ROWS or len(row) != width or not set(map(type, row)) <= _PLAIN_CELLS:
+        return False
+    try:
+        return math.isfinite(sum(row, 0.0))
+    except OverflowError:
+        return False
+
+
 def _totals(columns: Matrix) -> list[float]:
     try:
         return [sum(column, 0.0) for column in columns]

@@ -167,3 +167,15 @@ def test_extreme_weights(weights, width):
 def test_every_component_of_too_many_columns_is_refused_at_once():
     with pytest.raises(ValueError, match="a few components"):
         PCA().fit([(1.0,) * 1200] * 1200)
+
+
+@pytest.mark.parametrize("bad", [[1.0], [1, 2, 3], [1, float("nan")], [float("inf"), 1], [10**400, 1], [1, "2"]])
+def test_a_stream_may_fill_one_list_again_and_a_bad_row_changes_nothing(bad):
+    rows, model, reused = [[1, 2.5], [3, 5], [4, 4], [2**70, True]], PCA(), []
+    for row in rows:
+        reused[:] = row
+        model.partial_fit([reused])
+        with pytest.raises(ValueError, match="row 0"):
+            model.partial_fit([bad])
+    assert model.n_samples_ == 4
+    assert model.explained_variance_ == pytest.approx(PCA().fit(rows).explained_variance_, rel=1e-12, abs=0)
