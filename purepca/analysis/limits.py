@@ -1,13 +1,16 @@
 """A model's control limits, and the rows beyond them. numerics/limits.py has the distributions."""
 
 import math
+from collections.abc import Iterator
+from itertools import tee
 from typing import Any, NamedTuple
 
 from ..model.estimator import plain
 from ..model.pca import PCA
 from ..model.storage import options_of
-from ..numerics.limits import beta_tail, q_tail, quantile, t2_tail
-from ..numerics.projection import distances
+from ..numerics.limits import beta_tail, q_growth, q_tail, quantile, t2_tail
+from ..numerics.projection import analysed_rows, measured
+from ..numerics.relations import has_left, span_bounds
 
 
 class Limits(NamedTuple):
@@ -21,17 +24,10 @@ class Outlier(NamedTuple):
     q: float
 
 
-def _q_ratio(model: PCA, level: float) -> float:
-    """Q's limit over its mean. With no variance left out, any Q above 0 is beyond the limit."""
-    freedom = model.residual_freedom_
-    return quantile(lambda q: q_tail(q, 1, freedom), level) if freedom else 0.0
-
-
-def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -> Limits:
-    """The values that a share `level` of rows stay below: of new rows, or of those that the model was fitted on."""
+def _reaches(model: PCA, level: float, fitted_rows: bool) -> tuple[float, float]:
+    """The limits of T² and of √Q, which stays in range where Q does not."""
     if not (isinstance(level, float) and 0 < level < 1):
         raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
-    model = plain(model)
     n, k = model.n_samples_, min(model.n_components_, model.rank_)
     if n is None:
         raise ValueError("control limits depend on the number of rows; give n_samples to fit_covariance")
@@ -44,17 +40,33 @@ def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -
         t2 = freedom * freedom / n * odds / (1 + odds)
     else:
         t2 = quantile(lambda t2: t2_tail(t2, n, k, center), level)
-    residual = model.residual_deviation_
-    return Limits(t2 * (n - ddof) / freedom, residual * residual * _q_ratio(model, level))
+    q, h = 0.0, model.residual_freedom_
+    if h:
+        growth = 1 if fitted_rows else q_growth(model, h, n, freedom)
+        q = growth * quantile(lambda q: q_tail(q, 1, h), level)
+    return t2 * (n - ddof) / freedom, model.residual_deviation_ * math.sqrt(q)
+
+
+def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -> Limits:
+    """The values that a share `level` of rows stay below: of new rows, or of those that the model was fitted on."""
+    t2, reach = _reaches(plain(model), level, fitted_rows)
+    return Limits(t2, reach * reach)
+
+
+def judged(model: PCA, X: Any) -> Iterator[tuple[list[float], float, float, bool]]:
+    """For each row, its scores before whitening, √T², √Q, and whether it has left the span unseen by Q."""
+    rows, again = tee(analysed_rows(model, X))
+    bounds = span_bounds(model)
+    for (scores, inside, outside), z in zip(measured(model, rows), again):
+        yield scores, inside, outside, bool(bounds[0]) and has_left(z, *bounds)
 
 
 def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False) -> list[Outlier]:
-    """The rows beyond either control limit."""
+    """The rows that are beyond either control limit, or have left the data's span."""
     model = plain(model)
-    limits = control_limits(model, level, fitted_rows)
-    reach = model.residual_deviation_ * math.sqrt(_q_ratio(model, level))  # √Q stays in range where Q does not
+    t2, reach = _reaches(model, level, fitted_rows)
     return [
         Outlier(i, inside * inside, outside * outside)
-        for i, (inside, outside) in enumerate(distances(model, X))
-        if inside * inside > limits.t2 or outside > reach
+        for i, (_, inside, outside, is_off) in enumerate(judged(model, X))
+        if inside * inside > t2 or outside > reach or is_off
     ]

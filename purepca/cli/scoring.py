@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any
 
 from ..analysis import Varimax, control_limits
+from ..analysis.limits import judged
 from ..linalg.vectors import times
 from ..model.pca import PCA
 from ..model.summary import aligned, counted
-from ..numerics.projection import distances, scores_of
+from ..numerics.projection import scores_of
 from ..tables import Batch
 from ..tables.scores import heading_line, score_lines
 from .data import Data
@@ -19,7 +20,7 @@ from .terminal import notice
 
 SHOWN = 10
 
-Outlier = tuple[int, str, float, float]  # a row's line, its labels, T² and Q
+Outlier = tuple[int, str, float, float, bool]  # a row's line, its labels, T², Q, and whether it has left the span
 
 
 class Outliers:
@@ -36,7 +37,7 @@ class Outliers:
         self._rows += rows
         self._count, self._seen, limits = self._count + len(rows), self._seen + seen, self.limits
         if not self._keep_all:
-            self._rows.sort(key=lambda row: -max(row[2] / limits.t2, row[3] / (limits.q or math.ulp(0))))
+            self._rows.sort(key=lambda row: (-row[4], -max(row[2] / limits.t2, row[3] / (limits.q or math.ulp(0)))))
             del self._rows[SHOWN:]
 
     def headline(self) -> str:
@@ -50,15 +51,16 @@ class Outliers:
         if not self._rows:
             return self.headline()
         table = [["Column" if transposed else "Line", "T²", "Q", ""]]
-        for line, label, t2, q in self._rows:
-            table.append([str(line), f"{t2:.4g}", f"{q:.4g}", " ".join(label.split())[:40]])
+        for line, label, t2, q, is_off in self._rows:
+            remark = " ".join(label.split())[:40] + " (breaks a constant or an exact relation)" * is_off
+            table.append([str(line), f"{t2:.4g}", f"{q:.4g}", remark.strip()])
         if not self._has_q:
             table = [row[:2] + row[3:] for row in table]
         more = f"\nThese are the furthest {SHOWN}. --scores marks them all." * (self._count > SHOWN)
         return f"{self.headline()}\n{aligned(table)}{more}"
 
     def record(self) -> dict[str, Any]:
-        rows = [{"line": line, "t2": t2, "q": q} for line, _, t2, q in self._rows]
+        rows = [{"line": line, "t2": t2, "q": q} for line, _, t2, q, _ in self._rows]
         return {"level": self._level, "t2_limit": self.limits.t2, "q_limit": self.limits.q, "rows": rows}
 
 
@@ -92,9 +94,9 @@ def _score_batch(
         for row, whitened in zip(rows, scores_of(model, batch, True)):
             row += times(rotated.rotation, whitened)
     beyond = []
-    for i, (inside, outside) in enumerate(distances(model, batch) if limits else ()):
+    for i, (_, inside, outside, is_off) in enumerate(judged(model, batch) if limits else ()):
         t2, q = inside * inside, outside * outside
-        rows[i] += t2, q, int(t2 > limits.t2 or q > limits.q)
+        rows[i] += t2, q, int(t2 > limits.t2 or q > limits.q or is_off)
         if rows[i][-1]:
-            beyond.append((batch.lines[i], ", ".join(column[i] for column in batch.labels), t2, q))
+            beyond.append((batch.lines[i], ", ".join(column[i] for column in batch.labels), t2, q, is_off))
     return score_lines(batch.labels, rows) if written else "", beyond, len(rows), len(whole.lines) - len(rows)

@@ -49,6 +49,8 @@ def _data(study: Study) -> Stage:
         text += f" {counted(model.n_dropped_rows_, 'other row')} had missing values, and took no part."
     if model.n_imputed_cells_:
         text += f" The fit filled in {counted(model.n_imputed_cells_, 'missing value')}, and the next stages use those."
+    if hasattr(model, "filler_") and model.filler_.unseen:
+        text += " Fills vary less than real cells, so every sum of squares or products below also gains what they lack."
     lines = {label: list(map(_cell, row)) for label, row in study.first_cells.items()}
     return Stage("The data", [text, _by_column(study, "The first rows that were fitted", lines)])
 

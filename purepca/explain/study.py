@@ -15,7 +15,7 @@ from ..model.estimator import plain
 from ..model.pca import PCA
 from ..model.summary import display_names
 from ..moments.rows import Table
-from ..numerics.projection import analysed_blocks
+from ..numerics.projection import analysed_rows
 from .labels import LabelledRows, short_names
 from .runs import MOST_WATCHED, Run
 from .units import in_handy_units
@@ -57,7 +57,7 @@ class Study:
 
     def analysed(self) -> Iterator[tuple[int, Vector]]:
         """Each row that the fit used, by its place: centred, scaled, and filled in as the fit did."""
-        rows = (z for block in analysed_blocks(self.model, self.rows.cells) for z in block)
+        rows = analysed_rows(self.model, self.rows.cells)
         units = [self.unit if size else math.inf for size in self.model.column_deviations_]  # a constant is all zeros
         for i, z in enumerate(rows):
             if self.weights[i] and not math.isnan(sum(z)):
@@ -77,10 +77,12 @@ class Study:
         of_scores: Rows = []
         count, total, rows = 0, 0.0, self.analysed()
         divisor = (self.model.n_samples_ or math.nan) - self.model.ddof
+        unseen = self.model.filler_.unseen if hasattr(self.model, "filler_") else []
+        unseen = [[x / s / math.sqrt(divisor) for x, s in zip(row, self.handy.scale_)] for row in unseen]
         while block := list(islice(rows, 1000)):
             count, total = count + len(block), total + sum(self.weights[i] for i, _ in block)
             roots = [math.sqrt(self.weights[i] / divisor) for i, _ in block]
-            points = [[x * root for x in z] for (_, z), root in zip(block, roots)]
+            points, unseen = [[x * root for x in z] for (_, z), root in zip(block, roots)] + unseen, []
             columns = list(zip(*points))
             of_columns = _plus_products(of_columns, [columns[j] for j in self.watched])
             of_scores = _plus_products(of_scores, [times(points, v) for v in self.model.components_[:MOST_SHOWN]])

@@ -77,10 +77,22 @@ int ${p}_check(const $real *row, $real *t2, $real *q)
             outside += residual * residual;
     }
     *t2 = inside;
-    *q = outside;
+    *q = outside;$span
     return !(inside <= ${p}_t2_limit && outside <= ${p}_q_limit);
 }
 """
+_SPAN = """
+    // Also 1 if a constant column has moved, or a relation among the others is broken, by more than rounding.
+    $real broken = 0, slack = 0;
+    for (int j = 0; j < ${P}_COLUMNS; j++) {
+        $real z = ${p}_analysed(row, j), size = z < 0 ? -z : z, u = ${p}_relation[j];
+        if (${p}_give[j] <= 0 && size > ${p}_stay[j])
+            return 1;
+        broken += u * z;
+        slack += (u < 0 ? -u : u) * ${p}_stay[j] + ${p}_give[j] * size;
+    }
+    if (broken > slack || -broken > slack)
+        return 1;"""
 
 
 def _definitions(constants: Constants, float32: bool, prefix: str) -> str:
@@ -108,6 +120,7 @@ def to_c(constants: Constants, float32: bool, prefix: str) -> str:
     if float32:
         constants = in_single_precision(constants)
     code = _DECLARATIONS + _CHECK_DECLARATION + _FUNCTIONS + _CHECK if constants.limits else _DECLARATIONS + _FUNCTIONS
+    code = code.replace("$span", _SPAN if "give" in constants.vectors else "")
     code = code.replace("$whitening", _WHITENING if constants.whiten else "")
     code = code.replace("$unwhitened", "(scores[i] * ${p}_deviation[i])" if constants.whiten else "scores[i]")
     code = Template(code).substitute(

@@ -17,15 +17,16 @@ from ..linalg.shapes import Matrix, Vector
 from ..model.pca import PCA
 from ..model.summary import feature_names
 from ..numerics.projection import residual_floors
+from ..numerics.relations import span_bounds
 
 DEFAULT_LEVEL = 0.99
 
 
 class Constants(NamedTuple):
     names: list[str]
-    vectors: dict[str, Vector]  # deviation by component; mean, remainder, scale, floor and slope by column
+    vectors: dict[str, Vector]  # deviation by component; all others by column
     components: Matrix
-    varies: list[bool]  # by column
+    spreads: Vector  # by column, after scaling
     whiten: bool
     limits: dict[str, float]  # t2_limit and q_limit, or nothing if the model has none
     preamble: str
@@ -48,6 +49,7 @@ def constants_of(model: PCA, level: Optional[float]) -> Constants:
     try:
         limits = _limits(model, DEFAULT_LEVEL if level is None else level)
         vectors["floor"], vectors["slope"] = residual_floors(model)
+        vectors.update((name, bound) for name, bound in zip(("relation", "stay", "give"), span_bounds(model)) if bound)
         about_check = f"The check's two limits each hold a share {level or DEFAULT_LEVEL} of normal rows."
     except ValueError as error:
         if level is not None:
@@ -57,8 +59,8 @@ def constants_of(model: PCA, level: Optional[float]) -> Constants:
         f"A PCA model, written by purepca: {model.n_features_in_} values in, {model.n_components_} out. "
         "A row must be complete. Each column's mean and its remainder add up to more digits than one float holds. "
     )
-    names, varies = feature_names(model), list(map(bool, model.column_deviations_))
-    return Constants(names, vectors, model.components_, varies, model.whiten, limits, preamble + about_check)
+    names, spreads = feature_names(model), model.column_deviations_
+    return Constants(names, vectors, model.components_, spreads, model.whiten, limits, preamble + about_check)
 
 
 def comment(text: str, mark: str) -> str:

@@ -48,6 +48,13 @@ export function check(row) {
     return Object.assign([t2, q, alarm], { t2, q, alarm });
 }
 """
+_SPAN = """
+/** Whether a constant column has moved, or a relation among the others is broken, by more than rounding. */
+function hasLeft(z) {
+    const slack = dot(RELATION.map(Math.abs), STAY) + dot(GIVE, z.map(Math.abs));
+    return Math.abs(dot(RELATION, z)) > slack || z.some((x, j) => !GIVE[j] && Math.abs(x) > STAY[j]);
+}
+"""
 
 
 def _listed(numbers: Vector, indent: int) -> str:
@@ -67,4 +74,5 @@ def to_javascript(constants: Constants) -> str:
         f"const COMPONENTS = [\n{rows}];",
         _FUNCTIONS,
     ]
-    return "\n".join(lines) + (_CHECK if constants.limits else "")
+    check = _SPAN + _CHECK.replace("Q_LIMIT)", "Q_LIMIT) || hasLeft(z)") if "give" in constants.vectors else _CHECK
+    return "\n".join(lines) + (check if constants.limits else "")

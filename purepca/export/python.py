@@ -61,6 +61,13 @@ def check(row):
     q = sum((r * r for r, floor, slope in zip(residuals, FLOOR, SLOPE) if not abs(r) <= floor + slope * t2**0.5), 0.0)
     return t2, q, not (t2 <= T2_LIMIT and q <= Q_LIMIT)
 '''
+_SPAN = """
+
+def _has_left(z):
+    # Whether a constant column has moved, or a relation among the others is broken, by more than rounding.
+    slack = sum(abs(u) * stay + give * abs(x) for x, u, stay, give in zip(z, RELATION, STAY, GIVE))
+    return abs(_dot(RELATION, z)) > slack or any(not give and abs(x) > stay for x, stay, give in zip(z, STAY, GIVE))
+"""
 
 
 def _listed(numbers: Vector, indent: int) -> str:
@@ -80,4 +87,5 @@ def to_python(constants: Constants) -> str:
         f"COMPONENTS = [\n{rows}]",
         _FUNCTIONS,
     ]
-    return "\n".join(lines) + (_CHECK if constants.limits else "")
+    check = _SPAN + _CHECK.replace("Q_LIMIT)", "Q_LIMIT) or _has_left(z)") if "give" in constants.vectors else _CHECK
+    return "\n".join(lines) + (check if constants.limits else "")

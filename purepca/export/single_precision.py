@@ -19,7 +19,7 @@ def _rounding_in_q(constants: Constants, remainders: Vector) -> float:
     # A constant column is off by its mean's remainder, and another by up to half a unit in the last place.
     cells = [
         (math.ldexp(_EPSILON / 2, math.frexp(mean)[1] - 1) if mean and varies else remainder) / scale
-        for mean, remainder, scale, varies in zip(vectors["mean"], remainders, vectors["scale"], constants.varies)
+        for mean, remainder, scale, varies in zip(vectors["mean"], remainders, vectors["scale"], constants.spreads)
     ]
     farthest = vectors["deviation"][0] * math.sqrt(constants.limits["t2_limit"])
     length = math.hypot(*cells) + 2 * _EPSILON * math.sqrt(len(cells)) * farthest
@@ -31,11 +31,16 @@ def in_single_precision(constants: Constants) -> Constants:
     vectors = {name: _rounded(numbers) for name, numbers in constants.vectors.items()}
     parts = zip(constants.vectors["mean"], vectors["mean"], constants.vectors["remainder"])
     remainders = vectors["remainder"] = _rounded([mean - rounded + remainder for mean, rounded, remainder in parts])
+    if "give" in vectors:  # the cells and the sums now round to 32 bits
+        columns = zip(vectors["stay"], vectors["mean"], vectors["scale"], constants.spreads)
+        vectors["stay"] = _rounded([stay + _EPSILON * (abs(m) / scale + 8 * size) for stay, m, scale, size in columns])
+        vectors["give"] = _rounded([size and 8 * _EPSILON / size for size in constants.spreads])
     limits = dict(constants.limits)
     if limits:
         limits["q_limit"] = max(limits["q_limit"], _rounding_in_q(constants, remainders))
     sizes = {"mean": [max(abs(x), 1) for x in constants.vectors["mean"]]}
     sizes.update({name: [*filter(None, constants.vectors[name])] for name in ("scale", "deviation")})
+    sizes["spread"] = [size for size in constants.spreads if size and "give" in vectors]
     sizes.update({name: [limit] for name, limit in limits.items() if limit})
     for name, numbers in sizes.items():
         for x in numbers:

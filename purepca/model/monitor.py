@@ -12,7 +12,7 @@ from ..linalg.integers import to_float, to_integer
 from ..linalg.primitives import SAFE, SMALL_HEAP, bit_length
 from ..linalg.shapes import Vector
 from ..moments.running import Running, no_rows, with_row
-from ..numerics.limits import q_tail, quantile, t2_tail
+from ..numerics.limits import q_growth, q_tail, quantile, t2_tail
 from ..numerics.running_fit import RunningFit
 
 _MONITOR_FORMAT = "purepca-monitor"
@@ -100,8 +100,8 @@ class Monitor:
     def check(self, row: Any) -> Check:
         """How unusual a reading is, by those learnt so far. Nothing is learnt from it."""
         numbers, (fit, t2_limit, q_limit) = self._numbers(row), self._refreshed()
-        inside, outside = fit.distances(numbers)
-        alarm = not (t2_limit.admits(inside * inside) and q_limit.admits(outside * outside))
+        inside, outside, has_moved = fit.distances(numbers)
+        alarm = has_moved or not (t2_limit.admits(inside * inside) and q_limit.admits(outside * outside))
         outside *= fit.unit
         return Check(inside * inside, outside * outside, alarm)
 
@@ -188,5 +188,6 @@ class Monitor:
             fit = RunningFit(running, k, self.scale, self._start)
             level = math.sqrt(self.level) if fit.left_out else self.level  # a reading must pass two independent tests
             t2_limit = _Limit(level, fit.rank_, t2_tail, fit.n, fit.rank_)
-            self._solved = fit, t2_limit, _Limit(level, fit.left_out, q_tail, fit.left_out, fit.freedom)
+            mean = fit.left_out and fit.left_out * q_growth(fit, fit.freedom, fit.n, fit.n - 1)
+            self._solved = fit, t2_limit, _Limit(level, mean, q_tail, mean, fit.freedom)
         return self._solved

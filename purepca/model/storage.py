@@ -16,8 +16,9 @@ _BY_COMPONENT = ("standard_deviations", "explained_variance_ratio")
 _SIZES = ("residual_deviation", "residual_freedom", "noise_deviation")
 _COUNTS = ("rank", "n_dropped_rows", "n_imputed_cells", "imputation_rank")
 _FIELDS = ("n_samples", "ties") + _COUNTS + _SIZES + _BY_COLUMN + _BY_COMPONENT + ("components",)
-_SINCE_VERSION_2 = ("error_bound", "column_rounding", "filler")  # each may be null
-_FILLER = ("origin", "mean", "scale", "factors")
+_OPTIONAL_BY_COLUMN = ("column_rounding", "relation")
+_SINCE_VERSION_2 = ("error_bound",) + _OPTIONAL_BY_COLUMN + ("filler",)  # each may be null
+_FILLER = ("origin", "mean", "scale", "factors", "relations", "unseen")
 _PRINTS_IN_FULL = getattr(sys, "float_repr_style", None) == "short"  # boards neither print nor read every digit
 
 
@@ -62,7 +63,7 @@ def model_to_json(model: Any) -> str:
     fields = [("format", FORMAT), ("version", VERSION)]
     fields.append(("options", {name: as_plain(value) for name, value in options_of(model).items()}))
     fields.append(("feature_names_in", getattr(model, "feature_names_in_", None)))
-    fields += [(name, as_plain(getattr(model, name + "_"))) for name in _FIELDS + _SINCE_VERSION_2[:2]]
+    fields += [(name, as_plain(getattr(model, name + "_"))) for name in _FIELDS + _SINCE_VERSION_2[:-1]]
     fields.append(("filler", dict(zip(_FILLER, model.filler_)) if hasattr(model, "filler_") else None))
     _check_fields(dict(fields))
     if not _PRINTS_IN_FULL:
@@ -95,47 +96,38 @@ def _check_fields(saved: dict[str, Any]) -> None:
     for field in ("mean", "components"):
         _require(isinstance(saved[field], list) and saved[field], field, "be a list that is not empty")
     width, k = len(saved["mean"]), len(components)
-    for field in _BY_COLUMN + _BY_COMPONENT:
-        _check_numbers(field, saved[field], width if field in _BY_COLUMN else k)
+    for field in _BY_COLUMN + _BY_COMPONENT + tuple(name for name in _OPTIONAL_BY_COLUMN if saved[name] is not None):
+        _check_numbers(field, saved[field], k if field in _BY_COMPONENT else width)
     for component in components:
         _check_numbers("components", component, width)
     for field in _COUNTS:
         _require(type(saved[field]) is int and saved[field] >= 0, field, "be a count")
     for field in _SIZES:
         _require(_is_number(saved[field]) and saved[field] >= 0, field, "be a number, 0 or more")
-    _require(
-        n is None or _is_number(n) and _is_number(options["ddof"]) and n > options["ddof"], "n_samples", "exceed ddof"
-    )
+    ddof, wanted, ties, bound = options["ddof"], options["n_components"], saved["ties"], saved["error_bound"]
+    _require(n is None or _is_number(n) and _is_number(ddof) and n > ddof, "n_samples", "exceed ddof")
     _require(min(saved["scale"]) > 0, "scale", "be positive")
-    _require(min(saved["column_deviations"]) >= 0, "column_deviations", "not be negative")
+    for field in ("column_deviations", "column_rounding"):
+        _require(min(saved[field] or [0]) >= 0, field, "not be negative")
     for field in _BY_COMPONENT:
         _require(saved[field] == sorted(saved[field], reverse=True) and saved[field][-1] >= 0, field, "fall towards 0")
     _require(sum(saved["explained_variance_ratio"]) < 1.001, "explained_variance_ratio", "add up to at most 1")
     _require(saved["rank"] <= width and not any(saved["standard_deviations"][saved["rank"] :]), "rank", "fit the rest")
-    _require(
-        type(options["n_components"]) is not int or options["n_components"] == k, "components", "number n_components"
-    )
-    _require(
-        isinstance(saved["ties"], list) and all(type(i) is int and 0 <= i < k for i in saved["ties"]),
-        "ties",
-        "be indices",
-    )
+    _require(type(wanted) is not int or wanted == k, "components", "number n_components")
+    _require(isinstance(ties, list) and all(type(i) is int and 0 <= i < k for i in ties), "ties", "be indices")
     named = isinstance(names, list) and len(names) == width and all(isinstance(name, str) for name in names)
     _require(names is None or named, "feature_names_in", f"be null or have {width} names")
     _require(identity_error(components) < 1e-4 + 1e-5 * k, "components", "be orthonormal")  # even if fitted on a board
-    bound, rounding = saved["error_bound"], saved["column_rounding"]
     _require(bound is None or _is_number(bound) and 0 <= bound < 1, "error_bound", "be null or between 0 and 1")
-    if rounding is not None:
-        _check_numbers("column_rounding", rounding, width)
-        _require(min(rounding) >= 0, "column_rounding", "not be negative")
     if saved["filler"] is not None:
         _check_filler(saved["filler"], width)
 
 
 def _check_filler(filler: Any, width: int) -> None:
     _require(isinstance(filler, dict) and set(filler) == set(_FILLER), "filler", "name " + ", ".join(_FILLER))
-    _require(isinstance(filler["factors"], list) and filler["factors"], "filler", "have a list of factors")
-    for values in [filler["origin"], filler["mean"], filler["scale"]] + filler["factors"]:
+    parts = [filler[name] for name in _FILLER]
+    _require(all(isinstance(part, list) for part in parts) and filler["factors"], "filler", "have lists, and a factor")
+    for values in sum(parts[3:], parts[:3]):
         _check_numbers("filler", values, width)
     _require(min(filler["scale"]) > 0, "filler", "have a positive scale")
     _require(max(hypot(*factor) for factor in filler["factors"]) < 1.001, "filler", "have factors no longer than 1")
@@ -156,13 +148,11 @@ def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     version = saved.get("version")
     _require(type(version) is int and version >= 1, "version", "be a whole number from 1")
     if saved["version"] > VERSION:
-        raise ValueError(
-            f"the model has format version {version}, newer than this purepca's {VERSION}; upgrade purepca"
-        )
+        raise ValueError(f"the model has format version {version}, and this purepca only {VERSION}; upgrade purepca")
     if version == 1:
         saved.update(dict.fromkeys(_SINCE_VERSION_2))
     _check_fields(saved)
-    stored = {field + "_": saved[field] for field in _FIELDS + _SINCE_VERSION_2[:2]}
+    stored = {field + "_": saved[field] for field in _FIELDS + _SINCE_VERSION_2[:-1]}
     if saved["filler"]:
         stored["filler_"] = Filler(*[saved["filler"][name] for name in _FILLER])
     if saved["feature_names_in"]:

@@ -36,9 +36,10 @@ def arranged(
     """
     given, only_count = list(map(str, labels)), labels == list(range(len(labels)))
     if names is None:
-        numbers = list(map(str, range(width or 0)))
-        if not only_count and sorted(given) == sorted(numbers):
-            return None, match_columns(numbers, given)
+        numbers = [name[:-2] if name[-2:] == ".0" else name for name in given]  # 1.0 is the label 1
+        wanted = list(map(str, range(width or 0)))
+        if not only_count and sorted(numbers) == sorted(wanted):
+            return None, match_columns(wanted, numbers)
         return None if only_count else given, None
     if given == list(names) or only_count and not set(given) & set(names):
         return list(names), None

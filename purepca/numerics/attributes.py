@@ -7,6 +7,7 @@ from ..linalg.basis import Basis
 from ..linalg.primitives import hypot
 from ..linalg.solvers import oriented
 from .fit import Solution
+from .relations import blended_relation
 from .selection import choose_count
 from .spectrum import TIE
 
@@ -41,6 +42,7 @@ def stored_attributes(solution: Solution, n_components: Any, center: bool) -> di
         "explained_variance_ratio_": shares[:k] + nulls,
         "ties_": [i for i in range(min(k, len(deviations) - 1)) if deviations[i + 1] > deviations[i] * (1 - TIE / 2)],
         "residual_deviation_": residual,
+        "relation_": blended_relation(axes, scaling.deviation, rank, rows) if residual else None,
         "residual_freedom_": freedom,
         "noise_deviation_": residual / math.sqrt(most - k) if k < most else 0.0,
         "n_dropped_rows_": 0,

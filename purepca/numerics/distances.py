@@ -9,11 +9,14 @@ A null component is a direction in which the data never moved. It is no part of 
 [([6.0, 4.0], 3.0, 4.0)]
 """
 
+import math
 from collections.abc import Iterable, Iterator
 
-from ..linalg.primitives import dot, hypot, truediv
+from ..linalg.primitives import EPSILON, dot, hypot, truediv
 from ..linalg.shapes import Matrix, Vector
 from ..linalg.vectors import times
+
+_apart = getattr(math, "dist", lambda a, b: hypot(*[x - y for x, y in zip(a, b)]))  # boards lack it
 
 
 def residual_errors(errors: Vector, components: Matrix) -> list[float]:
@@ -32,15 +35,19 @@ def row_distances(
     so that a column in large units does not hide a move in a small one.
     """
     spanning = [component for component, deviation in zip(components, deviations) if deviation]
-    by_column = list(zip(*spanning))
+    by_column, k = list(zip(*spanning)), len(spanning)
+    # Above this length, no such entry can change a digit of Q.
+    clear, clear_slope = sum(fixed) / EPSILON**0.5, sum(growing) / EPSILON**0.5
     for z in rows:
-        scores = times(components, z)
-        t = scores[: len(spanning)]
+        scores = [dot(component, z) for component in components]
+        t = scores[:k]
         inside = hypot(*map(truediv, t, deviations))
-        if len(t) == len(z) and inside == inside:
+        if k == len(z) and inside == inside:
             yield scores, inside, 0.0
             continue
-        residual = [x - dot(entries, t) for x, entries in zip(z, by_column)]
-        if fixed:
-            residual = [r for r, a, b in zip(residual, fixed, growing) if not abs(r) <= a + b * inside]
-        yield scores, inside, hypot(*residual) if residual else 0.0
+        nearest = [dot(entries, t) for entries in by_column]
+        outside = _apart(z, nearest)
+        if outside < clear + clear_slope * inside:
+            entries = zip(z, nearest, fixed, growing)
+            outside = hypot(0, *[x - y for x, y, a, b in entries if abs(x - y) > a + b * inside])
+        yield scores, inside, outside

@@ -12,19 +12,31 @@ A table that is not `tall` comes transposed: its rows are then predicted from ea
 """
 
 import math
-from typing import Any, Callable, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
+from ..linalg.basis import Basis
+from ..linalg.conditioning import is_conditioned
 from ..linalg.deflation import hotelling
 from ..linalg.errors import ConvergenceError
-from ..linalg.primitives import dot
+from ..linalg.primitives import EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
-from ..linalg.vectors import gram, identity, plus_diagonal, scaled, times
+from ..linalg.solvers import largest_pairs
+from ..linalg.vectors import gram, identity, plus_diagonal, plus_multiple, scaled, times
 from .filler import LEAST_NOISE, inverse_factor
 
 MAX_ROUNDS = 1500
 SETTLED = 1e-3  # the fills' last move, as a share of their own uncertainty
 Progress = Optional[Callable[[int, float], Any]]
 Patterns = dict[tuple[int, ...], list[int]]  # for each set of holes, the rows that have it
+
+
+class Normal(NamedTuple):
+    mean: list[float]
+    precision: Rows  # Σ⁻¹
+    noise: list[float]  # the part of Σ's diagonal that is the ridge
+    scatter: Rows  # S
+    uncertainty: Rows  # U
+    relations: Rows  # orthonormal vectors along which the filled rows do not vary
 
 
 def _expectation(z: Rows, weights: Vector, patterns: Patterns, mean: Vector, precision: Matrix) -> tuple[Rows, float]:
@@ -70,7 +82,8 @@ def _ridge(precision: Matrix, scatter: Matrix, uncertainty: Matrix, n: float, ta
 
     Only the rows that could show a residual count, less the fitted terms. The columns of a transposed table share one.
     """
-    d, terms = len(precision), tall + sum(map(dot, precision, scatter)) / n
+    d = len(precision)
+    terms = tall + min(d - 1, sum(map(dot, precision, scatter)) / n)
     regressions = [[x / row[j] for x in row] for j, row in enumerate(precision)]  # each gives its column's residual
     squares = [max(0.0, dot(b, times(scatter, b))) for b in regressions]
     freedom = [n - dot(b, times(uncertainty, p)) - terms for b, p in zip(regressions, precision)]
@@ -88,14 +101,35 @@ def _heaviness(column: Vector, weights: Vector) -> float:
 
 def _start(whole: Matrix, weights: Vector, d: int, tall: bool) -> tuple[list[float], Rows]:
     """The complete rows' mean and Σ, if they are enough: a relation that holds in them all is then there at once."""
-    if len(whole) <= d + 1:
+    if len(whole) <= d:
         return [0.0] * d, identity(d)
     mean, scatter = _scatter(whole, weights, tall)
     return mean, plus_diagonal(scaled(scatter, 1 / sum(weights)), [LEAST_NOISE] * d)
 
 
-def normal_estimate(z: Rows, weights: Vector, tall: bool, progress: Progress) -> tuple[list[float], Rows, list[float]]:
-    """The mean, Σ⁻¹ and the part of Σ's diagonal that is noise. The NaNs in z are replaced by their fills."""
+def _relations(z: Rows, weights: Vector, patterns: Patterns, precision: Matrix) -> Rows:
+    """The exact relations. The least noise lets the fills stray from those, so they are brought back.
+
+    The fills' strays tilt the relations in turn, so where the complete rows are enough, the others count for little.
+    """
+    last, d = math.inf, len(precision)
+    holed = {i for members in patterns.values() for i in members}
+    weights = [w / 1000 if i in holed and len(z) - len(holed) > d else w for i, w in enumerate(weights)]
+    while True:
+        mean, scatter = _scatter(z, weights, True)
+        values, vectors = ([], []) if is_conditioned(scatter, LEAST_NOISE) else largest_pairs(scatter, d, "auto")
+        nulls = Basis(d, [v for value, v in zip(values, vectors) if value < LEAST_NOISE * sum(weights)])
+        strays = [times(nulls.columns, times(nulls.rows, plus_multiple(row, -1, mean))) for row in z if nulls.rows]
+        size = hypot(0, *[hypot(*stray) for stray in strays])
+        if not EPSILON * math.sqrt(len(z)) < size < 0.99 * last:
+            return nulls.rows
+        mended, last = list(map(list, strays)), size
+        _expectation(mended, weights, patterns, [0.0] * d, precision)
+        z[:] = [[x + (new - old) for x, new, old in zip(*rows)] for rows in zip(z, mended, strays)]
+
+
+def normal_estimate(z: Rows, weights: Vector, tall: bool, progress: Progress) -> Normal:
+    """The NaNs in z are replaced by their fills."""
     patterns: Patterns = {}
     for i, row in enumerate(z):
         patterns.setdefault(tuple(j for j, x in enumerate(row) if x != x), []).append(i)
@@ -124,5 +158,7 @@ def normal_estimate(z: Rows, weights: Vector, tall: bool, progress: Progress) ->
         if progress:
             progress(count, change)
         if change <= SETTLED:
-            return mean, precision, noise
+            relations = _relations(z, weights, patterns, precision) if tall else []
+            mean = _scatter(z, weights, tall)[0] if relations else mean
+            return Normal(mean, precision, noise, scatter, uncertainty, relations)
     raise ConvergenceError("Imputation", MAX_ROUNDS, change, "leave out the emptiest columns, or use missing='drop'")

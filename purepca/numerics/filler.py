@@ -4,7 +4,7 @@ The distribution is kept in the form of probabilistic PCA (Tipping and Bishop, 1
 z = ((x - origin) - mean) / scale, its inverse covariance is a multiple of I - AᵀA. A has few rows even where the table
 has thousands of columns.
 
->>> filler = Filler([0.0, 10.0], [0.0, 0.0], [1.0, 1.0], [[0.6, 0.8]])
+>>> filler = Filler([0.0, 10.0], [0.0, 0.0], [1.0, 1.0], [[0.6, 0.8]], [], [])
 >>> round(filled(Block([[3.0], [math.nan]], [3.0, math.nan], None, None), filler).columns[1][0], 9)
 14.0
 """
@@ -12,16 +12,19 @@ has thousands of columns.
 import math
 from typing import Any, NamedTuple
 
+from ..linalg.basis import Basis
 from ..linalg.primitives import EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
-from ..linalg.vectors import gram, times
+from ..linalg.vectors import gram, plus_multiple, times
 from ..moments.rows import Block
 from .standardize import standardized_rows
 
-# The least noise that a column is given, as a share of its variance. An exact relation is then filled with an error of
-# about this size, and rounding moves a fill that is uncertain anyway by about EPSILON / LEAST_NOISE of its uncertainty.
+# The least noise that a column is given, as a share of its variance. Rounding moves a fill that is uncertain anyway by
+# about EPSILON / LEAST_NOISE of its uncertainty. A row that it lets stray from an exact relation is brought back.
 LEAST_NOISE = EPSILON ** (2 / 3)
-FILL_ERROR = math.sqrt(EPSILON)  # what is allowed for that error, in the column's standard deviations
+FILL_ERROR = math.sqrt(
+    EPSILON
+)  # what is allowed for the error of a determined fill, in the column's standard deviations
 
 
 class Filler(NamedTuple):
@@ -29,6 +32,8 @@ class Filler(NamedTuple):
     mean: list[float]  # from the origin, so that a large offset costs no digits
     scale: list[float]
     factors: Rows  # A
+    relations: Rows  # orthonormal, and orthogonal to every z of the fit
+    unseen: Rows  # in the data's own units. Their products are the scatter that the fit's expected values lacked
 
 
 def inverse_factor(matrix: Matrix) -> tuple[Rows, Rows]:
@@ -53,33 +58,39 @@ def complement(matrix: Matrix) -> Rows:
     return [[(i == j) - entry for j, entry in enumerate(row)] for i, row in enumerate(matrix)]
 
 
-def _solve_complement(vectors: Matrix, b: Vector) -> list[float]:
-    """(I - V Vᵀ)⁻¹ b."""
-    rows, columns = inverse_factor(complement(gram(vectors)))
-    return times(columns, times(rows, b))
+def _filled_row(row: Vector, holes: list[int], factors: Matrix, relations: Basis) -> list[float]:
+    """With B the columns of A at the holes, they move by (I - BᵀB)⁻¹ (Bᵀ A z - z), taken at the holes.
+
+    The same move for only the part of z that breaks the relations then mends them, and leaves the rest.
+    """
+    at_holes = [[factor[j] for factor in factors] for j in holes]
+    by_factor, is_few = list(zip(*at_holes)), len(holes) < len(factors)
+    rows, columns = inverse_factor(complement(gram(at_holes if is_few else by_factor)))
+    z = part = [x if x == x else 0.0 for x in row]
+    for _ in range(4 if relations.rows else 1):
+        pull = plus_multiple(times(at_holes, times(factors, part)), -1, [part[j] for j in holes])
+        solved = times(columns, times(rows, pull if is_few else times(by_factor, pull)))
+        # (I - BᵀB)⁻¹ is also I + Bᵀ (I - B Bᵀ)⁻¹ B, which has the smaller matrix if there are many holes.
+        for j, move in zip(holes, solved if is_few else plus_multiple(pull, 1, times(at_holes, solved))):
+            z[j] += move
+        part = relations.rows and times(relations.columns, times(relations.rows, z))  # type: ignore[assignment]
+    return z
 
 
 def filled(block: Block, filler: Filler) -> Block:
-    """The block with each NaN replaced. With B the columns of A at a row's holes, they get (I - BᵀB)⁻¹ Bᵀ A z."""
-    origin, mean, scale, factors = filler
-    by_column = list(zip(*factors))
-    columns = list(map(list, block.columns))
+    """The block with each NaN replaced."""
+    origin, mean, scale, factors = filler[:4]
+    columns, relations = list(map(list, block.columns)), Basis(len(mean), filler.relations)
     written: Any = block.written and list(map(list, block.written))
     for i, row in enumerate(standardized_rows(block, origin, mean, scale)):
         holes = [j for j, z in enumerate(row) if z != z]
-        if holes:
-            scores = times(factors, [z if z == z else 0.0 for z in row])
-            at_holes = [by_column[j] for j in holes]
-            if len(holes) < len(factors):
-                fills = _solve_complement(at_holes, times(at_holes, scores))
-            else:  # Bᵀ (I - B Bᵀ)⁻¹ is the same, with the smaller matrix
-                fills = times(at_holes, _solve_complement(list(zip(*at_holes)), scores))
-            for j, z in zip(holes, fills):
-                offset = mean[j] + scale[j] * z
-                is_long = abs(origin[j]) * EPSILON >= 1  # an integer then holds more digits than a float
-                columns[j][i] = int(origin[j]) + round(offset) if is_long else origin[j] + offset
-                if written:
-                    written[j][i] = columns[j][i]
+        z = _filled_row(row, holes, factors, relations) if holes else row
+        for j in holes:
+            offset = mean[j] + scale[j] * z[j]
+            is_long = abs(origin[j]) * EPSILON >= 1  # an integer then holds more digits than a float
+            columns[j][i] = int(origin[j]) + round(offset) if is_long else origin[j] + offset
+            if written:
+                written[j][i] = columns[j][i]
     return Block(columns, [sum(column, 0.0) for column in columns], block.weights, written)
 
 
@@ -91,4 +102,4 @@ def filler_of(model: Any) -> Filler:
     noise = hypot(model.residual_deviation_, *deviations[rank:]) / math.sqrt(max(1, model.n_features_in_ - rank))
     shares = [max(0.0, 1 - LEAST_NOISE - (noise / x) ** 2) if x else 0.0 for x in deviations[:rank]]
     factors = [[math.sqrt(share) * x for x in component] for share, component in zip(shares, model.components_)]
-    return Filler(model.mean_, model.mean_remainder_, model.scale_, factors)
+    return Filler(model.mean_, model.mean_remainder_, model.scale_, factors, [], [])

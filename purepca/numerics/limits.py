@@ -13,7 +13,7 @@ odds x / (1 - x), and with no difference of large logarithms, so that they hold 
 """
 
 import math
-from typing import Callable
+from typing import Any, Callable
 
 from ..linalg.errors import ConvergenceError
 from ..linalg.primitives import EPSILON, TINY
@@ -85,6 +85,18 @@ def t2_tail(t2: float, n: float, k: int, center: bool = True) -> float:
 def q_tail(q: float, left_out: float, freedom: float) -> float:
     """The chance that a row's Q is larger. `left_out` is θ₁, and `freedom` is h."""
     return beta_tail(q / left_out * freedom / _ENDLESS, freedom / 2, _ENDLESS / 2)
+
+
+def q_growth(fit: Any, h: float, n: float, freedom: float) -> float:
+    """About how much larger Q is in new rows than in the n fitted ones, to which the axes have bent.
+
+    Far from a tie each axis takes one degree of freedom from the fitted rows, and costs new rows as much again. Near
+    one it costs more (Lawley, Tests of significance for the latent roots, 1956).
+    """
+    ratios = [(fit.residual_deviation_ / x) ** 2 / h for x in fit.standard_deviations_]
+    bending = sum([x / max(1 - x, freedom**-0.5) for x in ratios])
+    growth: float = (1 + 1 / n) * (1 + 2 * bending / freedom) * (freedom / (freedom - len(ratios))) ** 2
+    return growth if (growth - 1) ** 2 * h > 1 / 3 else 1.0  # under 0.4 of Q's own spread, the usual limit stands
 
 
 def quantile(tail: Callable[[float], float], level: float) -> float:

@@ -4,7 +4,7 @@ z = (x - mean) / scale      t = V z      x̂ = mean + scale Vᵀ t
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..linalg.deflation import hotelling
@@ -60,32 +60,34 @@ def rows_from(model: Any, scores: Any) -> Rows:
     return rows
 
 
-def residual_floors(model: Any, epsilon: float = EPSILON) -> tuple[list[float], list[float]]:
+def residual_floors(model: Any) -> tuple[list[float], list[float]]:
     """What rounding can put in each column of a residual: a fixed part, and a part for each unit of √T².
 
     A cell is at most |mean| + deviation √T² in size. A null component may spread by 2ε of that, and 16ε is eight times
     as much. Where variance is left out, the cells' rounding is part of it, and only the arithmetic's is allowed for.
     """
-    spanning = model.components_[: model.rank_]
-    in_cells, in_axes = 0.0, 4 * epsilon
-    if not model.residual_deviation_:
-        in_cells, in_axes = 16 * epsilon, 16 * epsilon + (getattr(model, "error_bound_", None) or 1e-12)
-        in_axes += FILL_ERROR * (getattr(model, "missing", None) == "impute")
-    fixed = [in_cells * abs(mean) / scale for mean, scale in zip(model.mean_, model.scale_)]
-    growing = [in_axes * deviation for deviation in model.column_deviations_]
-    return residual_errors(fixed, spanning), residual_errors(growing, spanning)
+    spanning, deviations = model.components_[: model.rank_], model.column_deviations_
+    if model.residual_deviation_:
+        return [0.0] * len(deviations), residual_errors([4 * EPSILON * x for x in deviations], spanning)
+    share = 16 * EPSILON + (getattr(model, "error_bound_", None) or 1e-12)
+    share += FILL_ERROR * (getattr(model, "missing", None) == "impute")
+    fixed = [16 * EPSILON * abs(mean) / scale for mean, scale in zip(model.mean_, model.scale_)]
+    return residual_errors(fixed, spanning), residual_errors([share * x for x in deviations], spanning)
 
 
-def measured(model: Any, X: Any) -> Iterator[tuple[list[float], float, float]]:
-    """For each row, its scores before whitening, √T² and √Q."""
-    rows = (z for block in analysed_blocks(model, X) for z in block)
+def analysed_rows(model: Any, X: Any) -> Iterator[Vector]:
+    return (z for block in analysed_blocks(model, X) for z in block)
+
+
+def measured(model: Any, rows: Iterable[Vector]) -> Iterator[tuple[list[float], float, float]]:
+    """For each row z, its scores before whitening, √T² and √Q."""
     spans_all = min(model.rank_, model.n_components_) == model.n_features_in_
     fixed, growing = ([], []) if spans_all else residual_floors(model)
     return row_distances(rows, model.components_, model.standard_deviations_, fixed, growing)
 
 
 def distances(model: Any, X: Any) -> Iterator[tuple[float, float]]:
-    return ((inside, outside) for _, inside, outside in measured(model, X))
+    return ((inside, outside) for _, inside, outside in measured(model, analysed_rows(model, X)))
 
 
 def _spectral_sum(model: Any, kept: Vector, rest: float, scale: Vector) -> Rows:

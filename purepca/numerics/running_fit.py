@@ -149,12 +149,15 @@ class RunningFit:
         roundings = [x and max(r, EPSILON * x) / s for x, r, s in zip(sizes, roundings, self.scale_)]
         return _Covariance(running, totals, halves, factors), float_row(roundings)
 
-    def distances(self, row: Vector) -> tuple[float, float]:
-        """√T², and √Q in multiples of `unit`."""
+    def distances(self, row: Vector) -> tuple[float, float, bool]:
+        """√T², √Q in multiples of `unit`, and whether a constant column has moved."""
         z = [
             (x - (mean if mean % 1 else int(mean)) - remainder) / scale  # so a long integer in the row stays exact
             for x, mean, remainder, scale in zip(row, self.mean_, self.remainders, self.scale_)
         ]
-        if not self.rank_:  # nothing has ever moved, and every scale is 1
-            return 0.0, hypot(0, *[x for x, mean in zip(z, self.mean_) if abs(x) > 16 * EPSILON * abs(mean)])
-        return next(row_distances([z], self.components_, self.standard_deviations_, *self.floors))[1:]
+        columns = zip(z, self.mean_, self.scale_, self.column_deviations_)
+        moves = [x for x, mean, scale, size in columns if not size and abs(x) > 16 * EPSILON * abs(mean) / scale]
+        if not self.rank_:  # nothing has ever moved
+            return 0.0, hypot(0, *moves), bool(moves)
+        _, inside, outside = next(row_distances([z], self.components_, self.standard_deviations_, *self.floors))
+        return inside, outside, bool(moves)

@@ -39,7 +39,7 @@ class Request(NamedTuple):
 
 class Spectrum(NamedTuple):
     deviations: list[float]  # largest first; negative for a negative eigenvalue
-    axes: Any  # unit vectors as rows
+    axes: Any  # unit vectors as rows. If some are unsolved and some null, `rank` more follow, which span the data
     error: float
     rank: int
     rest: float  # √(Σ λ) over the components that were not computed
@@ -135,8 +135,8 @@ def _clear_rank(factor: Integers, gram: Integers, noise: list[int], is_gram: boo
 
 def _by_square_root(
     matrix: Integers, exponent: int, noise: list[int], request: Request, is_gram: bool
-) -> Optional[tuple[Accepted, Rest, Integers, float, int]]:
-    """The pairs of F Fᵀ, the axes that they give, the added error and the rank. None if they cannot be proved."""
+) -> Optional[tuple[Accepted, Rest, Integers, float, int, Integers]]:
+    """The pairs of F Fᵀ, the axes that they give, the added error, the rank and that many rows of F; or None."""
     lengths = [bit_length(row[i]) for i, row in enumerate(matrix) if row[i] > 0]
     bits = 3 * PRECISION + 12 + 3 * (max(lengths) - min(lengths)) // 2  # resolves ε² of the least column's variance
     up = 2 * (bits - max(lengths) // 2)
@@ -159,7 +159,8 @@ def _by_square_root(
     error = (root_of(left_over + len(matrix), 1, exponent - up) / least) ** 2 if least >= SMALLEST else 1.0
     if error > request.goal / 4:
         return None
-    return found, rest, products(found.matrix.integers(found.vectors), list(zip(*factor))), 2 * error, rank
+    axes = products(found.matrix.integers(found.vectors), list(zip(*factor)))
+    return found, rest, axes, 2 * error, rank, factor[:rank]
 
 
 def exact_spectrum(matrix: Integers, denominator: int, noise: Vector, request: Request, is_gram: bool) -> Spectrum:
@@ -172,7 +173,9 @@ def exact_spectrum(matrix: Integers, denominator: int, noise: Vector, request: R
     tight = Request(request.solver, request.wanted, min(request.goal / 2, 16 * len(matrix) * EPSILON), 0)
     quick = None if conditioned else _by_square_root(matrix, exponent, floors, tight, is_gram)
     if quick:
-        return spectrum_of(quick[0], quick[1], factor, *quick[2:])
+        spectrum = spectrum_of(quick[0], quick[1], factor, *quick[2:5])
+        spectrum.axes.extend(quick[5] if spectrum.rest and spectrum.rank < len(matrix) else ())
+        return spectrum
     found, rest = _solve(matrix, exponent, tight if is_gram else request, conditioned)
     return spectrum_of(found, rest, factor, found.matrix.integers(found.vectors), 0.0, len(matrix))
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Optional
 
 from .. import analysis
+from ..analysis.limits import judged
 from ..explain.labels import LabelledRows
 from ..explain.study import MOST_SHOWN
 from ..explain.units import in_handy_units
@@ -17,7 +18,7 @@ from ..linalg.shapes import Vector
 from ..linalg.vectors import times
 from ..model.estimator import plain
 from ..model.pca import PCA
-from ..numerics.projection import analysed_blocks, measured
+from ..numerics.projection import analysed_rows
 
 SAMPLE, MOST_OUTLIERS, MOST_GROUPS = 3000, 20_000, 11
 MAX_WORK = 10**10
@@ -87,6 +88,7 @@ class Points:
             raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
         self.rotated = analysis.varimax(self.model) if varimax else None
         self.axes = self._axes()
+        self.off_span: set[int] = set()
         self.all = self._measured(plain(model), bool(level))
         if not self.all:
             raise ValueError("there are no complete rows to draw; give the rows that the model was fitted on")
@@ -111,18 +113,21 @@ class Points:
     def _measured(self, model: PCA, is_judged: bool) -> list[Point]:
         """Every row but those that a fit drops."""
         axes, deviations = model.components_[: self.rank], self.model.standard_deviations_
-        glanced = ((times(axes, z), 0.0, 0.0) for block in analysed_blocks(model, self.rows.cells) for z in block)
+        glanced = ((times(axes, z), 0.0, 0.0, False) for z in analysed_rows(model, self.rows.cells))
         points = []
-        for i, (t, inside, outside) in enumerate(measured(model, self.rows.cells) if is_judged else glanced):
+        for i, (t, inside, outside, has_left) in enumerate(judged(model, self.rows.cells) if is_judged else glanced):
             if not math.isnan(t[0]):
                 scores = [x / self.unit / s if s else 0.0 for x, s in zip(t, deviations)]
                 turned = times(self.rotated.rotation[: self.rank], scores) if self.rotated else []
                 outside /= self.unit
                 points.append(Point(i, array("d", turned + scores[: self.rank]), inside * inside, outside * outside))
+                if has_left:
+                    self.off_span.add(i)
         return points
 
     def is_beyond(self, point: Point) -> bool:
-        return self.limits is not None and (point.t2 > self.limits.t2 or point.q > self.limits.q)
+        t2, q = self.limits or (math.inf, math.inf)
+        return point.t2 > t2 or point.q > q or point.row in self.off_span
 
     def _excess(self, point: Point) -> float:
         """How many times a limit the row reaches."""

@@ -9,6 +9,7 @@ from scipy import stats
 
 from purepca import PCA
 from purepca.analysis import contributions, control_limits, correlations, outliers, varimax
+from purepca.analysis.limits import judged
 from purepca.numerics.limits import beta_tail, q_tail, quantile
 from tests.datasets import ROOT, correlated, hard_tables, sample
 
@@ -79,6 +80,14 @@ def test_limits_are_passed_as_often_as_they_say():
     assert np.mean(np.array(model.reconstruction_error(rows[4000:])) > limits.q) == pytest.approx(0.05, abs=0.015)
 
 
+@pytest.mark.parametrize(("n", "d", "k"), [(20, 50, 10), (40, 100, 0.9), (50, 20, 10), (100, 80, 40)])
+def test_a_fit_to_few_rows_does_not_take_every_new_row_for_an_outlier(n, d, k):
+    rows = correlated(n + 300, d, decades=0, factors=3)
+    model = PCA(k).fit(rows[:n])
+    q, limit = model.reconstruction_error(rows[n:]), control_limits(model, 0.99).q
+    assert np.quantile(q, 0.95) < limit < 6 * np.mean(q)
+
+
 def flagged(model, rows):
     return [found.row for found in outliers(model, rows, 1 - 1e-9)]
 
@@ -93,7 +102,7 @@ def test_a_constant_channel_that_moves_is_an_outlier(options, unit):
 
 
 @pytest.mark.parametrize("solver", ["auto", "jacobi", "power", "rayleigh"])
-@pytest.mark.parametrize("n_components", [None, 3])
+@pytest.mark.parametrize("n_components", [None, 3, 2, 1])
 @pytest.mark.parametrize(("offset", "error"), [(0, 1e-9), (1e6, 1e-6), (1e9, 1e-4)])
 def test_rounding_is_no_outlier_but_a_broken_total_is(solver, n_components, offset, error):
     rows = [[a + offset, b, a + offset + b, 1e12 * c] for a, b, c in correlated(400, 3, decades=0)]
@@ -102,9 +111,31 @@ def test_rounding_is_no_outlier_but_a_broken_total_is(solver, n_components, offs
 
 
 @pytest.mark.parametrize("scale", [None, "standard"])
+@pytest.mark.parametrize(("n", "d", "rank"), [(60, 6, 4), (100, 40, 37), (50, 60, 20)], ids=["all", "top", "wide"])
+def test_a_truncated_model_sees_any_cell_leave_the_span(n, d, rank, scale):
+    rows = np.array(correlated(n + 50, d, noise=0, decades=0, factors=rank)) * np.logspace(-4, 4, d)
+    rows[:, 1] = 0.1
+    moved = rows[-1] + np.diag(1e-6 * (rows.std(axis=0) + 1e-6))
+    model = PCA(2, scale=scale).fit(rows[:n])
+    for fitted in model, PCA.from_json(model.to_json()):
+        assert flagged(fitted, np.vstack([moved, rows])) == list(range(d))
+
+
+def test_a_span_that_is_only_a_lack_of_rows_is_not_enforced():
+    rows = correlated(40, 60, decades=0, factors=3)
+    assert not flagged(PCA(3).fit(rows[:20] + rows[:2]), rows)
+
+
+def test_fills_from_the_components_do_not_count_as_leaving_the_span():
+    rows = [[a, b, c, a + b] for a, b, c in correlated(60, 3, decades=0)]
+    assert not flagged(PCA(1).fit(rows).set_params(missing="impute"), [[None, *row[1:]] for row in rows])
+
+
+@pytest.mark.parametrize("scale", [None, "standard"])
 @pytest.mark.parametrize("name", TABLES)
 def test_no_fitted_row_leaves_the_span(name, scale):
     assert not any(PCA(scale=scale).fit(TABLES[name]).reconstruction_error(TABLES[name]))
+    assert not any(has_left for *_, has_left in judged(PCA(1, scale=scale).fit(TABLES[name]), TABLES[name]))
 
 
 def test_limits_refuse_what_has_none():

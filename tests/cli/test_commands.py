@@ -41,6 +41,13 @@ def test_transform_flags_outliers_and_drops_rows(purepca, saved):
     assert list(pd.read_csv(io.StringIO(result.out)).outlier) == [0, 1] and "1 row with missing" in result.err
 
 
+def test_a_truncated_model_flags_a_broken_total(purepca):
+    Path("parts.csv").write_text("a,b,total\n" + "".join(f"{i % 7},{i % 3},{i % 7 + i % 3}\n" for i in range(50)))
+    Path("new.csv").write_text("a,b,total\n3,1,4\n3,1,4.001\n")
+    purepca("fit parts.csv -k 1 --save parts.json")
+    assert list(pd.read_csv(io.StringIO(purepca("transform parts.json new.csv --outliers").out)).outlier) == [0, 1]
+
+
 def test_a_cut_model(purepca, saved):
     Path("m.json").write_text(Path("m.json").read_text()[:200])
     assert "m.json: " in purepca("transform m.json iris.csv", 2).err

@@ -37,6 +37,7 @@ AWKWARD = {
     "dropped rows": (HOLES, {"missing": "drop", "n_components": 0.9}),
     "imputed cells": (HOLES, {"missing": "impute", "n_components": 2}),
     "imputed cells in huge units": ([[x and x * 1e200 for x in row] for row in HOLES], {"missing": "impute"}),
+    "imputed beside a constant": ([[0.1, 1, 0], [0.1, 1, 1], [0.1, 2, None], [0.1, 1, 1]], {"missing": "impute"}),
     "very wide": (correlated(6, 300), {"scale": "standard"}),
     **{name: (rows[:150], {}) for name, rows in hard_tables().items()},
 }

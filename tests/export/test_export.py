@@ -175,6 +175,15 @@ def test_the_level_sets_the_alarms(host, tmp_path):
     assert 70 < sum(result[-1] for result in results) < 130  # 1 - 0.7² of them
 
 
+@pytest.mark.parametrize(("host", "options"), [*((host, {}) for host in PROGRAMS), (in_c, {"float32": True})])
+def test_a_truncated_model_sees_a_row_leave_the_span(host, options, tmp_path):
+    rows = [[a, b, a + b, 0.1] for a, b in table(100, [50, 3], [1, 1])]
+    a, b, total, level = rows[0]
+    faults = [[a, b, total + 1e-3, level], [a, b, total - 1e-3, level], [a, b, total, level + 1e-5]]
+    results = host(PCA(1).fit(rows), rows + faults, tmp_path, level=0.999999, **options)
+    assert [result[-1] for result in results] == [0] * 100 + [1] * 3
+
+
 def singles(rows):
     return [array("f", row).tolist() for row in rows]
 

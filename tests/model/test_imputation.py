@@ -51,6 +51,35 @@ def test_a_few_holes_leave_the_top_variances(seed):
     assert_allclose(model.explained_variance_, variances(CANCER)[:2], rtol=0.1)
 
 
+def test_holes_do_not_shrink_the_variances():
+    found = [PCA(missing="impute").fit(with_holes(WINE, 0.2, seed)).explained_variance_ for seed in range(12)]
+    assert_allclose(np.mean(found, axis=0), variances(WINE), rtol=0.08)  # the filled rows' own are up to 30% less
+
+
+@pytest.mark.parametrize("options", [{}, {"center": False}, {"scale": "minmax"}], ids=str)
+def test_the_variances_are_those_of_the_normal_estimate(options):
+    """With holes in one column only, that estimate has a closed form (Anderson, 1957)."""
+    x, noise = np.random.default_rng(0).normal(size=(2, 3000))
+    y = 5 + x / 2 + noise
+    line = np.polyfit(x[:2000], y[:2000], 1)
+    rows = np.c_[x, np.r_[y[:2000], np.polyval(line, x[2000:])]]
+    z = rows - rows.mean(axis=0) * options.get("center", True)
+    scatter = z.T @ z + np.diag([0, 1000 * np.var(y[:2000] - np.polyval(line, x[:2000]))])
+    scale = np.ptp(rows, axis=0) if "scale" in options else np.ones(2)
+    model = PCA(missing="impute", **options).fit(np.c_[x, np.r_[y[:2000], [np.nan] * 1000]])
+    assert_allclose(model.explained_variance_, np.linalg.eigvalsh(scatter / np.outer(scale, scale))[::-1] / 2999, 3e-3)
+
+
+def test_empty_rows_do_not_shrink_the_variances():
+    model = PCA(missing="impute", ddof=0).fit(np.vstack([WINE, WINE * np.nan]))
+    assert_allclose(model.explained_variance_, variances(WINE) * 177 / 178, rtol=1e-8)
+
+
+def test_holes_in_the_fit_raise_no_false_alarms():
+    rows = np.array(correlated(1300, 10, decades=0, factors=3))
+    assert len(outliers(PCA(missing="impute").fit(with_holes(rows[:300], 0.3)), rows[300:], 0.99)) < 30
+
+
 @pytest.mark.parametrize("name", REAL)
 def test_fills_are_as_good_as_the_peers(name):
     whole, ratios = REAL[name], []
@@ -114,14 +143,22 @@ def test_a_total_and_its_parts_fill_each_other(n, d, parts):
     whole[:, 0] = whole[:, 1 : parts + 1].sum(axis=1)
     holed = with_holes(whole)
     determined = np.isnan(holed[:, : parts + 1]).sum(axis=1) == 1
-    assert_allclose(fills(holed)[determined, : parts + 1], whole[determined, : parts + 1], rtol=0, atol=1e-7)
+    assert_allclose(fills(holed)[determined, : parts + 1], whole[determined, : parts + 1], rtol=0, atol=1e-11)
 
 
-def test_a_filled_row_does_not_leave_the_span():
+def test_one_complete_row_more_than_columns_shows_a_relation():
+    whole = np.random.default_rng(0).normal(size=(17, 8))
+    whole[:, 0] = whole[:, 1:].sum(axis=1)
+    holed = np.where(np.eye(17, 8), np.nan, whole)
+    assert_allclose(fills(holed), whole, rtol=0, atol=1e-11)
+
+
+@pytest.mark.parametrize("k", [None, 1])
+def test_a_filled_row_does_not_leave_the_span(k):
     whole = np.array([[a, b, a + b, 7] for a, b in correlated(60, 2, decades=0)])
     holed = with_holes(whole, 0.2)
     for fitted in whole, holed[:40]:
-        model = PCA(missing="impute").fit(fitted)
+        model = PCA(k, missing="impute").fit(fitted)
         assert model.rank_ == 2
         assert [found.row for found in outliers(model, [*holed, [1, 1, 2.001, None]], 1 - 1e-9)] == [60]
 
@@ -131,7 +168,9 @@ def test_a_filled_row_does_not_leave_the_span():
 def test_transform_fills_as_the_fit_did_also_after_saving(table, n_components):
     rows, model = with_holes(table).tolist(), PCA(n_components, scale="standard", missing="impute")
     scores = model.fit_transform(rows)
-    assert_allclose(np.var(scores, axis=0, ddof=1), model.explained_variance_, rtol=1e-11, atol=1e-25)
+    unseen = np.reshape(model.filler_.unseen, (-1, len(rows[0]))) / model.scale_ @ np.transpose(model.components_)
+    expected = np.var(scores, axis=0, ddof=1) + np.sum(unseen**2, axis=0) / (len(rows) - 1)
+    assert_allclose(model.explained_variance_, expected, rtol=1e-11, atol=1e-25)
     assert PCA.from_json(model.to_json()).transform(rows) == scores
 
 

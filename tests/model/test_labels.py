@@ -13,7 +13,7 @@ def shuffled_series(labels):
     return [pd.Series(row, labels).iloc[:: 1 - 2 * (i % 2)] for i, row in enumerate(ROWS)]
 
 
-@pytest.mark.parametrize("labels", [[0, 1], [1, 0], ["a", "b"], [5, 0]], ids=str)
+@pytest.mark.parametrize("labels", [[0, 1], [1, 0], ["a", "b"], [5, 0], [0.0, 1.0]], ids=str)
 def test_columns_in_another_order(labels):
     frame = pd.DataFrame(ROWS, columns=labels)
     turned, model = frame[labels[::-1]], PCA().fit(frame)

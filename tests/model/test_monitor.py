@@ -244,3 +244,9 @@ def test_a_bad_option_is_refused(name, value):
 def test_a_reading_may_be_any_sequence(kind):
     rows = [[i, i * i % 251, 7 * i % 13] for i in range(30)]
     assert learnt(map(kind, rows), 1).check(kind(rows[3])) == learnt(rows, 1).check(rows[3])
+
+
+@pytest.mark.parametrize("scale", [None, "standard"])
+def test_a_constant_channel_that_moves_raises_the_alarm_also_where_variance_is_left_out(scale):
+    monitor = learnt([[i % 7, i % 3, 0.1] for i in range(100)], 1, scale=scale)
+    assert [monitor.check([3, 1, x]).alarm for x in (0.1, 0.3 - 0.2, 0.1 + 1e-9)] == [False, False, True]

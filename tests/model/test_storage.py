@@ -34,7 +34,7 @@ def test_each_version_opens_whole(text):
     ]
     assert list(map(abs, model.transform(rows)[0])) == pytest.approx(expected[:2], rel=1e-13, abs=0)
     assert model.feature_names_in_ == CASES["usarrests"]["columns"] and model.n_samples_ == 50
-    added = {"error_bound": None, "column_rounding": None, "filler": None}
+    added = {"error_bound": None, "column_rounding": None, "relation": None, "filler": None}
     assert json.loads(model.to_json()) == {**added, **json.loads(text), "version": 2}
 
 
