@@ -63,8 +63,8 @@ def mainly_digits(line: str) -> bool:
 
 
 def fold(name: str) -> str:
-    """A name without what people do not count as a difference: letter case, outer spaces, how accents are stored."""
-    return unicodedata.normalize("NFKC", name).strip().casefold()
+    """A name without what people count as no difference: letter case, outer spaces or quotes, stored accents."""
+    return unicodedata.normalize("NFKC", name).strip().strip("'").casefold()
 
 
 def show(text: str) -> str:

@@ -18,6 +18,7 @@ Chunk = tuple[int, list[str]]  # the number of a line, and the lines from there 
 NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 _SPELLED = {"\\t": "\t", **{name[:-1]: mark for mark, name in NAMES.items()}}
 TOTAL = r"(?i)\s*(grand total|total|sum|gesamt|mean|average|avg)s?:?\s*"
+_LAST_DECLARATION = {"%": r"(?i)\s*@data\s*$", "!": "!series_matrix_table_begin", "#": r"(?i)sep=.\r?\n"}
 _ATTRIBUTE = r"""(?im)^[ \t]*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(numeric|real|integer)?"""
 
 
@@ -26,18 +27,19 @@ class Dialect:
 
     def __init__(self, sample: Sequence[str], delimiter: str | None, skip_lines: Container[int]) -> None:
         text, self._skip_lines = "".join(sample), skip_lines
-        # Weka's ARFF declares each column's name and type, and Excel the delimiter.
+        # Weka's ARFF declares each column's name and type, NCBI's GEO its samples, and Excel the delimiter.
         self.attributes = re.findall(_ATTRIBUTE, text) if "@" in text else []
-        last, top = (r"(?i)\s*@data\s*", sample) if self.attributes else (r"(?i)sep=.\r?\n", sample[:1])
-        self.declared_lines = next((number for number, line in enumerate(top, 1) if re.fullmatch(last, line)), 0)
-        self._comment, self._quote = ("%", "'" if '"' not in text else '"') if self.attributes else ("#", '"')
+        self._comment = "%" if self.attributes else "!" if "!series_matrix_table_begin" in text else "#"
+        self._quote = "'" if self.attributes and '"' not in text else '"'
+        last, top = _LAST_DECLARATION[self._comment], sample[:1] if self._comment == "#" else sample
+        self.declared_lines = next((number for number, line in enumerate(top, 1) if re.match(last, line)), 0)
         numbered = islice(enumerate(sample, 1), self.declared_lines, None)
         lines = [line for number, line in numbered if number not in skip_lines and line.strip().strip(",;|\t -=+:")]
         plain = [line for line in lines if line.lstrip()[:1] != self._comment]
         if len(plain) < 3:  # every row's label may start with #
             plain = [line for line in lines if line in plain or re.match(r"\s*#[^ #].*[,;|\s]-?\d", line)]
         if delimiter is None:
-            delimiter = text[4] if self.declared_lines and not self.attributes else _find_delimiter(plain)
+            delimiter = text[4] if self.declared_lines and self._comment == "#" else _find_delimiter(plain)
         self.delimiter = _SPELLED.get(delimiter, delimiter)
         if len(self.delimiter) != 1 or self.delimiter in '"\r\n':
             raise ValueError(f"--delimiter must be one character, or tab or space, not {delimiter!r}")
@@ -89,7 +91,7 @@ class Dialect:
         while chunk := list(islice(lines, size)):
             if not mainly_digits(chunk[-1][:200]):
                 chunk += islice(lines, size)
-            if any(self._quote in line and line.count(self._quote) % 2 for line in chunk):
+            if self._quote in "".join(chunk) and any(line.count(self._quote) % 2 for line in chunk):
                 length, ahead, chunk = len(chunk), chain(chunk, lines), []
                 for _ in self.records(_copied(ahead, chunk), first):
                     if len(chunk) >= length:
@@ -100,11 +102,12 @@ class Dialect:
     def cut(self, chunk: Chunk, width: int) -> tuple[Sequence[int], Cells]:
         """The line of each row in a chunk, and the columns. One call cuts them all if every line is a plain row."""
         first, lines = chunk
-        numbers = range(first, first + len(lines))
-        skips = self._comment in "".join(lines) or (self._skip_lines and any(n in self._skip_lines for n in numbers))
-        if not skips and all(map(str.strip, lines, repeat(self._blank + "-=+:"))):
+        numbers, text = range(first, first + len(lines)), "".join(lines)
+        skips = self._comment in text or (self._skip_lines and any(n in self._skip_lines for n in numbers))
+        if not skips and all(map(str.lstrip, lines, repeat(self._blank + "-=+:"))):
             with suppress(csv.Error):
-                rows = list(map(self.split, lines) if self.delimiter == " " else self._reader(lines))
+                quoted = self._quote in text and self.delimiter != " "
+                rows = list(self._reader(lines) if quoted else map(self.split, lines))
                 if len(rows) == len(lines) and set(map(len, rows)) == {width}:
                     return numbers, list(zip(*rows))
         return to_columns(list(self.records(lines, first)), width)
@@ -117,12 +120,11 @@ class Dialect:
         cells = self.split(line)
         if len(cells) >= len(self._example) and kind(cells[0]) in (MISSING, BROKEN) and cells[0].strip("# "):
             return False
-        labelled = len(cells) == len(self._example) and not count_numbers(self._example[:1])
-        if self.attributes or not labelled or not count_numbers(cells[1:]):
+        if self._comment != "#" or len(cells) != len(self._example) or not count_numbers(cells[1:]):
             return True
-        skipped = line.lstrip()[1:2] in " #"
-        fate = "skipped" if skipped else "read as a row"
-        self.notes.setdefault(skipped, f"Line {number} looks like a row, and was {fate}. A comment starts with '# '.")
+        skipped = line.lstrip()[1:2] in " #" or count_numbers(self._example[:1]) > 0
+        fate = "skipped as a comment" if skipped else "read as a row: a comment starts with '# '"
+        self.notes.setdefault(skipped, f"Line {number} starts with # but looks like a row. It was {fate}.")
         return skipped
 
 

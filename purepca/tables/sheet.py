@@ -55,8 +55,10 @@ class Sheet:
             column.role = column.role if numeric or column.role != FEATURE else LABEL
         if square and len(self.columns) == len(self.lines) and self.columns[0].role == IDENTIFIER:
             self.columns[0].role = FEATURE
-        skipped = [1, self.dialect.declared_lines] if attributes else [line for line, _ in records[:at]]
-        self.notes = [f"Skipped above the table: line {span(skipped[0], skipped[-1])}."] if skipped else []
+        declared = [1, self.dialect.declared_lines] * (self.dialect.declared_lines > 1)
+        skipped = declared + [line for line, _ in records[:at]]
+        lines = span(skipped[0], skipped[-1]) if skipped else ""
+        self.notes = [f"Skipped above the table: line{'s' * ('-' in lines)} {lines}."] if lines else []
 
         empty = [column for column in self.columns if column.role == EMPTY and column.heading]  # so far, at least
         for chunk in self.chunks() if empty and self.source.repeatable and not self.is_held else ():

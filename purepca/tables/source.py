@@ -10,8 +10,8 @@ from itertools import chain
 from typing import IO, Any
 
 SAMPLE_CHARACTERS, SAMPLE_LINES = 16_000, 50
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
-_ROW_LIKE = re.compile(r'(?![#%@])(\W*\d|.*?([,;|\t]"?[-+.]?\d|\d\s*$))')
+_PACKED = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".zip", ".gz", ".bz2", ".xz")
+_ROW_LIKE = re.compile(r'(?![#%@!])(\W*\d|.*?([,;|\t]"?[-+.]?\d|\d\s*$))')
 
 
 class Source:
@@ -26,8 +26,8 @@ class Source:
             self._start = file.tell() if self.repeatable else 0
         else:
             raise TypeError(f"read_table takes a path or an open file, not {type(file).__name__}")
-        if str(name).lower().endswith(WORKBOOKS):
-            raise ValueError(f"an {os.path.splitext(name)[1]} file is a workbook, not text: save the sheet as CSV")
+        if str(name).lower().endswith(_PACKED):
+            raise ValueError(f"{os.path.splitext(name)[1]} files are not text: save a sheet as CSV, unpack an archive")
         self._rest = None if self.repeatable else self._read()
         self.sample: list[str] = []
         self.sample_is_all = False

@@ -115,9 +115,9 @@ class TextTable:
         work = partial(_work, job, self._converter, sheet.dialect, len(sheet.columns))
         results = [work((sheet.lines, sheet.cells), cut=False)] if sheet.is_held else mapper(work, sheet.chunks())
         for result, part, notes in filter(None, results):
-            totals, sheet.dialect.notes = part.after(totals), {**notes, **sheet.dialect.notes}
+            totals, sheet.dialect.notes = totals + part if totals else part, {**notes, **sheet.dialect.notes}
             yield result
-        self._totals_notes = totals.check(sheet.transposed) if totals else []
+        self._totals_notes = list(totals.check(sheet.transposed)) if totals else []
 
     def labels(self) -> dict[str, list[str]]:
         """Each label column's cells. This reads the file."""

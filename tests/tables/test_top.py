@@ -43,7 +43,7 @@ def test_a_preamble_gives_the_clean_file(preamble, delimiter, copies):
         preamble = preamble.replace(",", delimiter)
     table = read(preamble + ("a,b,kind\n" + BODY * copies).replace(",", delimiter))
     assert (table.columns, list(table)) == (["a", "b"], ROWS * copies)
-    assert re.fullmatch(r"Skipped above the table: line 1(-\d+)?.", table.notes[0])
+    assert re.fullmatch(r"Skipped above the table: lines? 1(-\d+)?.", table.notes[0])
 
 
 @pytest.mark.parametrize("title", ["Flowers\n", "Flowers,,\n", "Flowers of 2024, by me\n\n"])
