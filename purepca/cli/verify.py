@@ -63,7 +63,9 @@ def _verified(args: Namespace) -> tuple[Certificate, str]:
         data.require_width(facts["columns"], "certificate")
         rows, weights = data.rows_and_weights("Verifying")
         rows.columns = facts["names"]  # the reader has matched them
-        certificate = verify(text, rows, weights, model=model)
-    for note in data.table.notes:
-        notice(note)
-    return certificate, data.name
+        try:
+            return verify(text, rows, weights, model=model), data.name
+        finally:  # a skipped line may be why it is refused
+            data.progress.clear()
+            for note in data.table.notes:
+                notice(note)

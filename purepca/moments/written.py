@@ -10,7 +10,7 @@ from typing import Any, Optional
 
 from .exact import Column, column_of
 
-_FINEST_BITS = 1200  # a cell is kept to 2 ** -1200 at least, which is 2 ** -178 of the least deviation that is reported
+_FINEST_BITS = 2400  # what a cut at 2 ** -2400 loses is below the smallest float, even after scaling
 _MOST_PLACES = 40
 _ZEROED = {ord(c): ord("e" if c == "E" else "0") for c in "123456789E"}
 
@@ -19,7 +19,8 @@ def _ratio(cell: Any) -> tuple[int, int]:
     if isinstance(cell, str) or hasattr(cell, "adjusted"):
         from decimal import Decimal
 
-        cell = Decimal(cell) if float(cell) else 0  # 1e-999999999 is short to write, but not as a ratio
+        beyond = not float(cell) and len(str(cell).lower().partition("e")[2].lstrip("+-0")) > 9  # even for a Decimal
+        cell = 0 if beyond or Decimal(cell).adjusted() < -800 else Decimal(cell)  # 1e-99999999 is a very long ratio
     ratio: tuple[int, int] = cell.as_integer_ratio()
     return ratio
 
@@ -47,6 +48,10 @@ def _mantissa_and_places(text: str) -> tuple[str, int]:
 
 def _decimal_column(texts: Sequence[str], floats: Sequence[float]) -> Optional[Column]:
     """The quick way for decimals of ordinary length and size."""
+    if "".join(texts).isdigit() and sum(floats) < 1e15:  # counts, which mostly recur
+        counts = list(map(math.floor, floats))
+        distinct = set(counts)
+        return Column(counts, 1, min(distinct), max(distinct), False)
     shape = ",".join(texts).translate(_ZEROED)
     if "_" in shape or " " in shape or not shape.isascii():
         return None
@@ -89,7 +94,7 @@ def written_column(cells: Sequence[Any], floats: Optional[Sequence[float]] = Non
     for denominator in {q for _, q in ratios}:
         common = math.lcm(common, denominator)
         if common >> _FINEST_BITS:
-            common, rounded = 1 << _FINEST_BITS, True
+            common = 1 << _FINEST_BITS
             break
     return column_of([p * common // q for p, q in ratios], common, rounded)
 

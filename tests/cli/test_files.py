@@ -107,3 +107,12 @@ def test_workers_report_the_first_bad_cell(purepca, large):
     large.iloc[[7001, 14_001], 1] = "oops", "worse"
     large.to_csv("large.csv", index=False)
     assert "line 14004, column 2 ('b'): 'oops'" in purepca("fit large.csv --missing drop", 2).err
+
+
+def test_every_command_reports_skipped_lines(purepca):
+    text, note = "Flowers\nof 1935\n" + Path("iris.csv").read_text(), "Skipped above the table: lines 1-2."
+    Path("x.csv").write_text(text)
+    Path("other.csv").write_text(text.replace("5.1", "5.2"))
+    assert note in purepca("fit x.csv --save m.json --certify c.json").out
+    for line, status in ("transform m.json x.csv", 0), ("verify c.json x.csv", 0), ("verify c.json other.csv", 1):
+        assert note in purepca(line, status).err

@@ -164,3 +164,38 @@ def test_unquoted_names_with_spaces_are_blamed_on_their_row(header, rows, line):
 def test_unquoted_names_of_words_alone_are_joined():
     table = read("rain sun\nNew York 1.5 2\nOhio 2.5 4\nSan Luis Obispo 3 1\nNew Mexico 2 2\n")
     assert table.labels() == {"column1": ["New York", "Ohio", "San Luis Obispo", "New Mexico"]}
+
+
+@pytest.mark.parametrize("copies", [1, 2000])
+def test_a_series_matrix_from_geo(copies):
+    top = '!Series_title\t"Flowers"\n\n' + '!Sample_taxid_ch1\t"9606"\t"9606"\n' * copies
+    body = "".join(f'"{i}_s_at"\t{a}\t{b}\n' for i, (a, b) in enumerate(ROWS * copies))
+    table = read(f'{top}!series_matrix_table_begin\n"ID_REF"\t"GSM1"\t"GSM2"\n{body}!series_matrix_table_end\n')
+    assert (table.columns, list(table)) == (["GSM1", "GSM2"], ROWS * copies)
+    assert table.notes == [f"Skipped above the table: lines 1-{copies + 3}."]
+
+
+@pytest.mark.parametrize("copies", [1, 3000])
+def test_totals_above_the_data(copies):
+    text = f"a,b,kind\n{23.25 * copies},{9.5 * copies},{{}}\n{BODY * copies}"
+    assert advised_lines(text.format("Total")) == range(2, 3)
+    table = read(text.format("World"))
+    assert len(list(table)) == 4 * copies + 1 and table.notes[-1].endswith("--skip-lines 2.")
+
+
+def test_a_name_that_only_starts_like_a_total_may_lie_at_the_mean():
+    assert len(list(read(f"a,b,kind\n5.81,2.38,Sumatra\n{BODY}"))) == 5
+
+
+def test_a_footer_that_would_be_imputed_gets_a_note():
+    table = read("kind,a,b\nx,1,2.5\ny,3.5,1\nx,2,2\nSource: me,,\n", missing="keep")
+    assert len(list(table)) == 4 and table.notes[-1].endswith("--skip-lines 5.")
+
+
+def test_a_row_in_a_comment_gets_a_note():
+    table = read(f"a,b,kind\n{BODY}#1.5,2,x\n{BODY}")
+    assert list(table) == ROWS * 2 and "Line 6" in table.notes[-1] and "skipped" in table.notes[-1]
+
+
+def test_names_in_single_quotes_are_found_without_them():
+    assert list(read(f"'a','b','kind'\n{BODY}", columns=["a", "b"])) == ROWS
