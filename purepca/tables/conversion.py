@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, count, islice
-from math import isfinite, isinf, isnan
-from operator import not_
+from math import isclose, isfinite, isinf, isnan
+from operator import add, not_
 
 from .cells import NUMBER, count_numbers, kind, mostly_numbers, show
-from .columns import EMPTY, WEIGHTS, Field
-from .dialect import Cells, skip_advice
+from .columns import EMPTY, WEIGHTS, Field, Selection
+from .dialect import TOTAL, Cells, skip_advice
 from .notation import Notation
-from .selection import Selection
 
 
 class Batch:
@@ -80,22 +80,53 @@ class Converter:
     def _problem(self, column: Field, i: int, lines: Sequence[int], cells: Cells, missing: bool) -> str:
         cell, features = cells[column.index][i], [cells[other.index] for other in self.chosen.features]
         row = [other[i] for other in features]
-        skip = skip_advice(list(zip(lines, map(list, zip(*cells)))), i, len(cells))
-        remark = f". If the line holds units or a remark, pass {skip}" * (not column.line and not count_numbers(row))
+        option = skip_advice(list(zip(lines, map(list, zip(*cells)))), i, len(cells))
+        skip = f". If the line holds units or a remark, pass {option}" * (not column.line and not count_numbers(row))
         mark = cell.strip() if cell.strip().isalnum() else show(cell)
         na = f". If it marks a missing value, pass --na {mark}" + " --missing drop" * (not self._keep_missing)
         if column.role == WEIGHTS and (missing or kind(cell) != NUMBER or cell.strip().startswith("-")):
             return "is not a weight: give a number that is 0 or more"
         if missing:
-            return (
-                'is a missing value: fill it in, or pass --missing drop or --missing impute (missing="keep")' + remark
-            )
+            return f'is a missing value: fill it in, or pass --missing drop or --missing impute (missing="keep"){skip}'
         if complaint := self.notation.complaint(cell):
             return complaint
         if sum(other.count(cell) for other in features) > row.count(cell) and count_numbers(cells[column.index]):
             return f"is not a number, and comes again{na}"
-        if remark and len(row) > 1:
-            return "is not a number" + na * (len({*row}) == 1) + remark
-        return (
-            f"is not a number: correct it, or pass --label {show(column.name)} if the column holds labels{na}{remark}"
+        if skip and len(row) > 1:
+            return "is not a number" + na * (len({*row}) == 1) + skip
+        return f"is not a number: correct it, or pass --label {show(column.name)} if the column holds labels{na}{skip}"
+
+
+class Totals:
+    """A row of totals would pass for the largest sample, so the first and last rows are compared with the sums."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._sums = [sum(filter(isfinite, x)) if isnan(total := sum(x)) else total for x in batch.numbers]
+        self._count = len(batch.lines)
+        self._first, self._last = (
+            (batch.lines[i], [x[i] for x in batch.numbers], [x[i] for x in batch.labels if x.count(x[i]) == 1])
+            for i in (0, -1)
         )
+
+    def __add__(self, later: Totals) -> Totals:
+        later._sums, later._count = list(map(add, self._sums, later._sums)), self._count + later._count
+        later._first = self._first
+        return later
+
+    def check(self, transposed: bool) -> Iterator[str]:
+        """Raise if a row is called a total and is one. Give a note if it is only one of the two."""
+        others = self._count - 1
+        for line, row, labels in (self._first, self._last) if others > 1 else ():
+            place = f"{'column' if transposed else 'line'} {line}"
+            cure = "leave it out with " + ("--exclude and its name" if transposed else f"--skip-lines {line}")
+            pairs = [(x, total - x) for x, total in zip(row, self._sums) if x and x == x]
+            sums, means = (sum(isclose(x * n, rest, rel_tol=0.005) for x, rest in pairs) for n in (1, others))
+            for label in labels:  # Summe and Totale are totals, but Summer is no mean
+                if re.match(TOTAL + r"\b" * (means > sums), label) and 2 * (sums + means) > len(pairs):
+                    raise ValueError(f"{place} ({show(label)}) holds totals or means, not data: {cure}")
+            if named := [label for label in labels if re.fullmatch(TOTAL, label)]:
+                yield f"{place.capitalize()} is labelled {show(named[0])}. If it is not data, {cure}."
+            elif others > 3 and sums == len(pairs) > 1:
+                yield f"{place.capitalize()} is the sum of the others. If it holds totals, {cure}."
+            elif all(map(isnan, row)):
+                yield f"{place.capitalize()} has no numbers. If it is a remark, {cure}."

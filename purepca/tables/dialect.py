@@ -58,9 +58,7 @@ class Dialect:
         if self._quote not in line:
             words, width = line.split(), self._aligned_width
             readings = _readings(line) if len(words) > width > 1 else ()
-            return next(
-                (cells for cells in readings if width - (not count_numbers(words)) <= len(cells) <= width), words
-            )
+            return next((row for row in readings if width - (not count_numbers(words)) <= len(row) <= width), words)
         if self.delimiter == " ":  # R's write.table writes a quote as \"
             line = line.replace("\t", " ").replace('\\"', '""').strip() + "\n"
         try:
@@ -196,9 +194,7 @@ def _find_delimiter(lines: list[str]) -> str:
     marks = [mark for mark in "\t;|" if mark in text] + [","]
     if marks == [","] and " " not in text:
         return ","
-    unquoted = (
-        re.sub('"[^"\n]*"', lambda cell: "0" if kind(cell[0][1:-1]) == NUMBER else "x", text).rstrip().split("\n")
-    )
+    unquoted = re.sub('"[^"\n]*"', lambda x: "0" if kind(x[0][1:-1]) == NUMBER else "x", text).rstrip().split("\n")
     best = max(marks, key=merit)
     # Labels such as "Sample 1" hold spaces too, so spaces displace only commas, and tabs that align.
     doubtful = best not in lines[-1] or (best == "," and ", " not in lines[-1]) or "\t\t" in text

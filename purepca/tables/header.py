@@ -140,11 +140,8 @@ class Top:
         above = min(first) > 2 * max(max(map(abs, column)) for column in columns)
         outside = 2 * sum(not min(column) <= x <= max(column) for x, column in zip(first, columns)) > len(first)
         even, worded = stands_out(_even), TEXT in map(kind, self._given(cells))
-        if (
-            (cornered and (_whole(first) or above or len(first) > 2))
-            or (above and (even or worded))
-            or (len(first) > 7 and outside and stands_out(_ordered))
-        ):
+        labelled = cornered and (_whole(first) or above or len(first) > 2)
+        if labelled or (above and (even or worded)) or (len(first) > 7 and outside and stands_out(_ordered)):
             return named
         several = len(first) > 2 and len(body) > 4
         whole = _whole(first) and not any(map(_whole, body)) and (several or first == list(range(len(first))))

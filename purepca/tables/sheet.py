@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import islice
 from math import isclose
 
 from .cells import MISSING, NUMBER, TEXT, count_numbers, fold, kind, listing, mainly_digits, plain_number
@@ -29,9 +29,7 @@ class Sheet:
         """Fill out the rows, if each has a cell more than the one before and the first has a single number."""
         rows = [cells for _, cells in reversed(self._records)]
         size = len(rows[0])
-        steps = len(
-            list(takewhile(lambda i: len(rows[i]) == size - i and count_numbers(rows[i][-1:]), range(len(rows))))
-        )
+        steps = next(i for i, row in enumerate([*rows, []]) if len(row) != size - i or not count_numbers(row[-1:]))
         found = steps >= max(2, size - 1) and not any(mainly_digits(" ".join(cells)) for cells in rows[steps:][:1])
         for i in range(steps * found):
             rows[i] += [""] * i

@@ -10,14 +10,12 @@ from math import inf
 from typing import IO, Any, TypeVar
 
 from .cells import fold, listing, show
-from .columns import EMPTY, FEATURE, doubts, name_apart
-from .conversion import Batch, Converter
+from .columns import EMPTY, FEATURE, Selection, doubts, name_apart, several
+from .conversion import Batch, Converter, Totals
 from .dialect import NAMES, Cells, Dialect
 from .notation import Notation
-from .selection import Selection, several
 from .sheet import Sheet
 from .source import Source
-from .totals import Totals
 
 T = TypeVar("T")
 
@@ -97,6 +95,10 @@ class TextTable:
         self.columns = [column.name for column in converter.chosen.features]
         self.label_columns = [column.name for column in converter.chosen.labels]
         self.has_header, self.transposed = sheet.has_header, sheet.transposed
+        self.unused = {c.name: c.role for c in sheet.columns if c.role != FEATURE and (c.heading or c.role != EMPTY)}
+        self.layout = "separated by " + NAMES.get(sheet.dialect.delimiter, repr(sheet.dialect.delimiter))
+        self.layout += ", decimal commas" * (converter.notation.decimal == ",")
+        self.layout += ", no header" * (not self.has_header) + ", transposed" * self.transposed
 
     def __iter__(self) -> Iterator[tuple[float, ...]]:
         return chain.from_iterable(self.blocks())
@@ -129,32 +131,17 @@ class TextTable:
         return [w for batch in self.blocks() for w in batch.weights or ()] if self._converter.chosen.weights else None
 
     @property
-    def unused(self) -> dict[str, str]:
-        """The columns that are not features, each with the reason."""
-        return {c.name: c.role for c in self._sheet.columns if c.role != FEATURE and (c.heading or c.role != EMPTY)}
-
-    @property
     def notes(self) -> list[str]:
         """What the reader should be told, from the lines read so far."""
         sheet = self._sheet
         unsure = doubts(sheet.columns) if self._converter.chosen.automatic and not self.transposed else ()
         return [*sheet.notes, *unsure, *self._totals_notes, *sheet.dialect.notes.values()]
 
-    @property
-    def layout(self) -> str:
-        """How the file was read, in words."""
-        delimiter = self._sheet.dialect.delimiter
-        parts = ["separated by " + NAMES.get(delimiter, repr(delimiter))]
-        parts += ["decimal commas"] * (self._converter.notation.decimal == ",") + ["no header"] * (not self.has_header)
-        return ", ".join(parts + ["transposed"] * self.transposed)
-
 
 def _work(job: Any, converter: Converter, dialect: Dialect, width: int, chunk: Any, cut: bool = True) -> Any:
     lines, cells = dialect.cut(chunk, width) if cut else chunk
-    if not lines:
-        return None
-    batch = converter.convert(lines, cells)
-    return (len(lines), job(batch)), Totals(batch), dialect.notes
+    batch = converter.convert(lines, cells) if lines else None
+    return batch and ((len(lines), job(batch)), Totals(batch), dialect.notes)
 
 
 class SquareTable(list[list[Any]]):
