@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ..numerics.spectrum import check_all_wanted
+from ..numerics.options import check_all_wanted
 from .data import Data
 from .options import add_analysis, add_file, add_model, model_for
 from .outputs import Outputs

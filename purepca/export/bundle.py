@@ -29,10 +29,10 @@ EXTRAS = {"impute": ["solve_imputed", "filled", "filler_of"], "fit_covariance": 
 SHORTCUTS = [
     "filtered",
     "as_sums",
-    "_from_scatter",
+    "from_scatter",
     "in_floats",
     "few_of",
-    "left_out",
+    "leading_spectrum",
     "_by_square_root",
     "_decimal_column",
 ]

@@ -12,8 +12,9 @@ from ..moments.names import column_names
 from ..moments.rows import Table, held
 from ..numerics.attributes import stored_attributes, with_derived
 from ..numerics.covariance import solve_covariance
-from ..numerics.fit import Options, Solution, solve_moments, solve_table
+from ..numerics.fit import Solution, check_sums_suit, solve_moments, solve_table
 from ..numerics.imputation import solve_imputed
+from ..numerics.options import Options
 from ..numerics.projection import distances, log_likelihoods, model_covariance, model_precision, rows_from, scores_of
 from ..numerics.selection import check_components
 from .estimator import Estimator, attributes_of, contained, container_of, like, plain
@@ -99,12 +100,13 @@ class PCA(Estimator):
 
     def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> "PCA":
         """Add rows to those seen so far. Nothing is solved until a result is asked for."""
-        self._options()
+        options = self._options()
         if self.missing == "impute":
             raise ValueError("missing='impute' needs all rows at once; use fit, or missing='drop'")
         fit = self._fit or Fit({}, Moments(), True, {}, None, {})
         if fit.moments is None:
             raise ValueError("a model from JSON, a matrix or a copied wide fit has no sums to add to; fit it afresh")
+        check_sums_suit(fit.moments, fit.options.get("n_components"), options)
         moments = fit.moments.with_rows(X, sample_weight, self.missing)
         known = {"n_features_in_": moments.width, "feature_names_in_": moments.names}
         container = container_of(X) if fit.container is None else fit.container
@@ -189,7 +191,7 @@ class PCA(Estimator):
         check_choice("whiten", self.whiten, (True, False))
         check_choice("solver", self.solver, SOLVERS)
         check_choice("missing", self.missing, ("error", "drop", "impute"))
-        if not ((is_whole(self.ddof) or isinstance(self.ddof, float)) and self.ddof >= 0):
+        if not ((is_whole(self.ddof) or isinstance(self.ddof, float)) and 0 <= self.ddof < 1e30):
             raise ValueError(f"ddof must be a number, 0 or more, not {self.ddof!r}")
         count: Any = self.n_components
         ddof = int(self.ddof) if is_whole(self.ddof) else float(self.ddof)  # not an array library's own type

@@ -51,6 +51,11 @@ def _is_ordinary(column: Vector, guess: float, z: Vector, square: float) -> bool
     return max(2.0**-100, len(z) * guess * guess * 2.0**-60) < square < 2.0**100 or not any(z)
 
 
+def _looks_rounded(column: Vector, total: float) -> bool:
+    """No component of this block is null, so a column of fractions that passes for whole numbers does no harm."""
+    return bool(total % 1 or any(x % 1 for x in column[:8]) or isinstance(column[0], float) and abs(column[0]) > 1 / U)
+
+
 def _lost(columns: Rows, high: Rows) -> Rows:
     """T - high, by putting -highᵢⱼ × 1 at the end of each dot product."""
     lower: Rows = []
@@ -78,9 +83,8 @@ def _products(centred: Rows, allowed: float) -> Optional[Rows]:
 def filtered(columns: Matrix, totals: Vector, allowed: float, with_ends: bool, few: bool) -> Optional[Scatter]:
     """The scatter of a block of floats, or None. If only a `few` large variances are wanted, η may be left in doubt."""
     n, d = len(columns[0]), len(columns)
-    guesses = [
-        float(x[0]) if abs(x[0] * n - total) <= 4 * U * abs(total) else total / n for x, total in zip(columns, totals)
-    ]
+    means = [total / n for total in totals]
+    guesses = [float(x[0]) if abs(x[0] - mean) <= 4 * U * abs(mean) else mean for x, mean in zip(columns, means)]
     centred = [[x - guess for x in column] for column, guess in zip(columns, guesses)]
     high = _products(centred, allowed)
     if not high or not all(map(_is_ordinary, columns, guesses, centred, diagonal_of(high))):
@@ -90,13 +94,22 @@ def filtered(columns: Matrix, totals: Vector, allowed: float, with_ends: bool, f
     # T is about the guess, not the mean. The difference counts as error, and so does all that is of the order of u².
     offset = hypot(*map(truediv, sums, roots)) ** 2 / n + 4 * d * U * U
     eta = offset + U * hypot(*[hypot(*map(truediv, row, roots)) / root for row, root in zip(high, roots)])
-    # The least error that can be shown leaves most for the test. Failing that, η must be made up for, or left in doubt.
-    for error, covered in (allowed / 4, eta), (allowed, eta), (allowed * 2 / 3, offset):
-        if is_conditioned(high, least_eigenvalue(d, covered, error)):
-            low, doubt = (None, 0.0) if covered == eta else (None, U) if few else (_lost(centred, high), 0.0)
-            ends = [(min(column), max(column)) for column in columns] if with_ends else []
-            return Scatter(n, guesses, sums, high, low, ends, [total % 1 != 0 for total in totals], error, doubt)
-    return None
+
+    def proves(eta: float, error: float) -> bool:
+        return is_conditioned(high, least_eigenvalue(d, eta, error))
+
+    low, doubt = None, 0.0
+    if proves(eta, allowed / 4):  # which leaves more for the test
+        error = allowed / 4
+    elif proves(eta, allowed):
+        error = allowed
+    elif proves(offset, allowed * 2 / 3):  # then the rounding of T is made up for, or left in doubt
+        error = allowed * 2 / 3
+        low, doubt = (None, U) if few else (_lost(centred, high), 0.0)
+    else:
+        return None
+    ends = [(min(column), max(column)) for column in columns] if with_ends else []
+    return Scatter(n, guesses, sums, high, low, ends, list(map(_looks_rounded, columns, totals)), error, doubt)
 
 
 def as_sums(scatter: Scatter) -> Sums:

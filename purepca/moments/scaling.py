@@ -13,7 +13,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ..linalg.integers import as_ratio, root_of, to_float
+from ..linalg.integers import as_ratio, root_of, shift, to_float
 from ..linalg.primitives import EPSILON, PRECISION, SMALLEST, bit_length, hypot
 from ..linalg.shapes import Vector
 from .sums import centred, lcm
@@ -82,8 +82,9 @@ def multipliers(denominators: Sequence[int], scales: Vector) -> tuple[list[int],
             common = lcm(common, denominator)
         return [common // denominator for denominator in denominators], common
     ratios = [(p * denominator, q) for (p, q), denominator in zip(map(as_ratio, scales), denominators)]
-    bits = max(0, PRECISION + 3 + max([bit_length(p) - bit_length(q) for p, q in ratios]))
-    return [(q << bits) // p for p, q in ratios], 1 << bits
+    own = [PRECISION + 3 + bit_length(p) - bit_length(q) for p, q in ratios]
+    bits = max(own + [0])
+    return [shift(q, b) // p << bits - b for (p, q), b in zip(ratios, own)], 1 << bits
 
 
 def standardized(column: Vector, origin: float, remainder: float, scale: float) -> list[float]:

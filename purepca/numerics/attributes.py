@@ -13,7 +13,8 @@ from .spectrum import TIE
 
 
 def stored_attributes(solution: Solution, n_components: Any, center: bool) -> dict[str, Any]:
-    n, rows, most, scaling, (deviations, axes, error, rank, rest, rest_norm) = solution
+    n, rows, most, scaling, spectrum = solution
+    deviations, axes, rank, rest = spectrum.deviations, spectrum.axes, spectrum.rank, spectrum.rest
     total = hypot(rest, *deviations)
     shares = [(deviation / total) ** 2 for deviation in deviations]
     k = choose_count(n_components, shares, scaling.deviation, n, most, center)
@@ -27,7 +28,7 @@ def stored_attributes(solution: Solution, n_components: Any, center: bool) -> di
         axes = basis.rows
     residual = hypot(rest, *deviations[k:])
     # (Σ λ)² / Σ λ² over what is left out: how many equal variances it behaves like.
-    freedom = 1 / sum((x / residual) ** 4 for x in [rest_norm] + deviations[k:]) if residual else 0.0
+    freedom = 1 / sum((x / residual) ** 4 for x in [spectrum.rest_norm] + deviations[k:]) if residual else 0.0
     return {
         "n_samples_": int(n) if n is not None and n % 1 == 0 else n,
         "rank_": min(rank, most),
@@ -36,7 +37,7 @@ def stored_attributes(solution: Solution, n_components: Any, center: bool) -> di
         "scale_": scaling.scale,
         "column_deviations_": scaling.deviation,
         "column_rounding_": scaling.rounding,
-        "error_bound_": error,
+        "error_bound_": spectrum.error,
         "components_": oriented(deviations + nulls, axes[:k]),
         "standard_deviations_": deviations[:k] + nulls,
         "explained_variance_ratio_": shares[:k] + nulls,

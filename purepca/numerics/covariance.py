@@ -12,18 +12,22 @@ from ..linalg.vectors import times
 from ..moments.exact import float_column
 from ..moments.rows import Table
 from ..moments.scaling import Profile, Scaling, multipliers, scaling_for
-from ..moments.written import written_column
-from .fit import Options, Solution, finished, request_for
-from .spectrum import Spectrum, exact_spectrum, with_axes
+from ..moments.written import exact_offsets, written_column
+from .fit import Solution, finished
+from .integer_matrix import exact_spectrum, with_axes
+from .options import Options
+from .spectrum import Spectrum, request_for
 
 
-def _checked_means(mean: Any, names: Any, width: int, options: Options) -> list[float]:
+def _checked_means(mean: Any, names: Any, width: int, options: Options) -> list[tuple[float, float]]:
+    """Each as a float, and what rounding it left out."""
     if mean is None:
-        return [0.0] * width
+        return [(0.0, 0.0)] * width
     if not options.center or len(as_row(mean) or ()) != width:
         raise ValueError(f"mean must hold one number for each of the {width} columns, and needs center=True")
-    table = Table(mean.to_frame().T if hasattr(mean, "to_frame") else [mean], names=names)
-    return [float(column[0]) for block in table for column in block.columns]
+    (block,) = Table(mean.to_frame().T if hasattr(mean, "to_frame") else [mean], names=names)
+    pairs = zip(block.written or block.columns, [float(x) for (x,) in block.columns])
+    return [(x, 0.0 if cells[0] == x else exact_offsets(cells, [x], x)[0]) for cells, x in pairs]
 
 
 def _places(cell: Any) -> tuple[int, int]:
@@ -64,13 +68,13 @@ def _without_negatives(spectrum: Spectrum, rows: Matrix, varying: list[int], sca
         sizes = [abs(x) / scaling.scale[j] for x, j in zip(axis, varying)]
         as_floats = math.sqrt(8) * hypot(*[x * scaling.rounding[j] for x, j in zip(axis, varying)])
         explained = hypot(as_floats, math.sqrt(dot(sizes, times(errors, sizes))))
-        if -deviation > explained:
+        if not -deviation < 0.99 * explained < math.inf:
             raise ValueError(
                 f"the matrix has the negative eigenvalue {-deviation * deviation:.3g}, of which rounding its entries "
                 f"explains at most {explained * explained:.3g}, so no data has it as its covariance; check its entries "
                 "(purepca.linalg.eigenpairs takes any symmetric matrix)"
             )
-    return Spectrum(spectrum.deviations[:count], spectrum.axes[:count], spectrum.error, count, 0.0, 0.0)
+    return Spectrum(spectrum.deviations[:count], spectrum.axes[:count], spectrum.error)
 
 
 def solve_covariance(C: Any, names: Any, n_samples: Any, mean: Any, options: Options) -> Solution:
@@ -102,10 +106,10 @@ def solve_covariance(C: Any, names: Any, n_samples: Any, mean: Any, options: Opt
     noise = math.sqrt(4 * EPSILON * math.sqrt(width)) * rounded
     spreads = [root_of(row[j], 2 * denominator) for j, row in enumerate(doubled)]
     means = _checked_means(mean, names, width, options)
-    scaling = scaling_for([Profile(m, 0.0, x, 0.0, noise * x) for m, x in zip(means, spreads)], options.scale)
+    scaling = scaling_for([Profile(m, e, x, 0.0, noise * x) for (m, e), x in zip(means, spreads)], options.scale)
     factors, common = multipliers([1] * len(varying), [scaling.scale[j] for j in varying])
     matrix = [[doubled[i][j] * (a * b) for j, b in zip(varying, factors)] for i, a in zip(varying, factors)]
     floors = [scaling.rounding[j] for j in varying]
-    spectrum = exact_spectrum(matrix, 2 * denominator * common * common, floors, request_for(options), False)
+    spectrum = exact_spectrum(matrix, 2 * denominator * common * common, floors, request_for(options, 0.0), False)
     spectrum = _without_negatives(with_axes(spectrum, spectrum.axes), rows, varying, scaling)
     return Solution(n_samples, most, most, scaling, finished(scaling, spectrum, 0.0))

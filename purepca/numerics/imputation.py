@@ -21,8 +21,9 @@ from ..moments.scaling import Scaling
 from ..moments.sums import Sums, add_sums, sums_of
 from .em import Progress, normal_estimate
 from .filler import FILL_ERROR, LEAST_NOISE, Filler, complement, filled
-from .fit import Options, Solution, solve_moments
+from .fit import Solution, solve_moments
 from .nulls import without_nulls
+from .options import Options
 from .standardize import standardized_rows
 
 

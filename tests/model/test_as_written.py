@@ -120,3 +120,27 @@ def test_a_rounded_covariance_of_many_collinear_columns():
     matrix = np.cov(correlated(40, 12, noise=0, decades=1), rowvar=False)
     assert PCA().fit_covariance(matrix).rank_ == 5
     assert PCA().fit_covariance([[float(f"{x:.4g}") for x in row] for row in (matrix + matrix.T) / 2]).rank_ < 12
+
+
+def test_constant_columns_add_no_rounding_to_a_wide_table():
+    assert PCA().fit([[1.7e9 + i * 4e-6, i % 2] + [0] * 4000 for i in range(10)]).rank_ == 2
+
+
+@pytest.mark.parametrize("scale", [None, "standard"])
+def test_one_tiny_cell_in_a_wide_table(scale):
+    rows = correlated(5, 12)
+    rows[0][3] = 1e-300
+    assert correct_digits(PCA(scale=scale).fit(rows), reference(rows, scale=scale)) >= 12
+
+
+def test_the_ends_of_the_float_range():
+    assert PCA().fit([[10**308], [0], [1]]).standard_deviations_ == pytest.approx([1e308 / 3**0.5], rel=1e-12)
+    with pytest.raises(ValueError, match="negative eigenvalue"):
+        PCA(scale="standard").fit_covariance([[1e-300, 1e300], [1e300, 1e-300]])
+    with pytest.raises(ValueError, match="ddof"):
+        PCA(ddof=float("inf")).fit([[1], [2]])
+
+
+def test_a_covariances_mean_counts_as_written():
+    mean = 17 * 10**17 + 1
+    assert PCA().fit_covariance([[1]], mean=[mean]).transform([[mean + 2]]) == [[2.0]]

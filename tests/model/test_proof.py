@@ -17,7 +17,7 @@ from purepca.linalg.leading import left_out
 from purepca.linalg.primitives import DOT_ROUNDS_ONCE, dot
 from purepca.linalg.products import products
 from purepca.moments import filter as scatter_filter
-from purepca.numerics import spectrum
+from purepca.numerics import integer_matrix, spectrum
 from tests.datasets import correlated, kahan
 from tests.oracle import correct_digits, reference
 
@@ -113,7 +113,7 @@ def any_offset(monkeypatch):
 
 
 def any_rank(monkeypatch):
-    monkeypatch.setattr(spectrum, "rank_of", lambda *given: 0)
+    monkeypatch.setattr(integer_matrix, "rank_of", lambda *given: 0)
 
 
 LONG = [[2**56 + 10**9 * (i * i % 17) + i, i % 5] for i in range(40)]
@@ -169,15 +169,19 @@ def test_a_few_components_far_below_the_first():
 
 
 @pytest.mark.parametrize(
-    "change", [{"n_components": None}, {"scale": "standard"}, {"center": False}, {"ddof": 0}], ids=str
+    "change",
+    [{"n_components": None}, {"scale": "standard"}, {"scale": "minmax"}, {"center": False}, {"ddof": 0}],
+    ids=str,
 )
 def test_after_new_options_the_bound_holds_or_the_call_raises(change):
     rows = correlated(90, 20, noise=0.02, decades=0)
-    model = PCA(2).fit(rows[:80]).set_params(**change).partial_fit(rows[80:])
+    model = PCA(2).fit(rows[:80])
+    before = model.explained_variance_
     try:
-        model.components_  # noqa: B018
+        model.set_params(**change).partial_fit(rows[80:])
     except ValueError as error:
-        assert "afresh" in str(error) and "n_components" in change
+        assert "afresh" in str(error) and change.keys() <= {"n_components", "scale"}
+        assert model.explained_variance_ == before
     else:
         assert holds(model, reference(rows, **{key: x for key, x in change.items() if key != "n_components"}))
 
@@ -196,3 +200,18 @@ def test_a_truncated_fit_finds_the_same_nulls(solver, noise):
     rows = [[*row, 1 + round(3 * row[0]) * 2.0**-52, row[0] + 1e-20 * i] for i, row in enumerate(rows)]
     few, every = (PCA(k, scale="minmax", solver=solver).fit(rows) for k in (2, None))
     assert few.rank_ == every.rank_ and holds(few, reference(rows, scale="minmax", digits=70))
+
+
+@pytest.mark.parametrize("scale", [None, "standard"])
+def test_a_truncated_fit_goes_on_after_a_wild_row(scale):
+    rows = correlated(90, 20, noise=0.03, factors=2, decades=0)
+    wild = [[1e6, *rows[0][1:]]]
+    assert holds(PCA(2, scale=scale).fit(rows).partial_fit(wild), reference(rows + wild, scale=scale, digits=45))
+
+
+def test_a_second_variance_too_small_for_the_filters_doubt():
+    rows = [
+        [a * 1e3 + x for x in row]
+        for (a,), row in zip(correlated(90, 1, 1, decades=0), correlated(90, 20, noise=9, decades=0))
+    ]
+    assert holds(PCA(2).fit(rows), reference(rows, digits=45))

@@ -65,9 +65,9 @@ def test_weights_and_ends_merge():
 
 def test_a_change_of_scale_is_right_or_refused():
     rows = correlated(40, 3)
-    model = PCA().fit(rows[:20]).set_params(scale="minmax").partial_fit(rows[20:])
+    model = PCA().fit(rows[:20]).set_params(scale="minmax")
     try:
-        assert correct_digits(model, reference(rows, scale="minmax")) >= 12
+        assert correct_digits(model.partial_fit(rows[20:]), reference(rows, scale="minmax")) >= 12
     except ValueError as error:
         assert "minmax" in str(error)
 
