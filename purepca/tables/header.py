@@ -39,9 +39,11 @@ class Top:
         wanted = {*map(fold, match or ())}
         at = next((i for i, cells in enumerate(rows[: start + 1]) if wanted and wanted <= {*map(fold, cells)}), None)
         matched, at = at is not None, self._best(start) if at is None else at
-        if at is None or (not matched and self._naming(rows[at])[0] < half):
+        if at is None or not (matched or (self._naming(rows[at])[0] >= half and self._fits(rows[at]))):
             top, start = 0 if at is None else at + 1, min(start, len(rows) - 1) if half else 0
             while start > top and self._judge(start) == DATA and self._may_be_row(rows[start - 1]):
+                if self._is_set_off(start - 1) and not self._fits(rows[start - 1]):  # a setting, such as "Scans,32"
+                    break
                 start -= 1
             if self._judge(start) == NAMES or (header and at is None):
                 at = start
@@ -77,6 +79,10 @@ class Top:
     def _fits(self, cells: list[str]) -> bool:
         return len(cells) >= self.width and filled(cells) <= self._length
 
+    def _is_set_off(self, i: int) -> bool:
+        """Whether a blank line or a rule comes next."""
+        return any(below > self._records[i][0] + 1 for below, _ in self._records[i + 1 : i + 2])
+
     def _given(self, cells: list[str]) -> list[str]:
         """A line's cells in the columns of numbers."""
         return [cells[j] for j in self._numeric if j < len(cells)]
@@ -101,11 +107,12 @@ class Top:
         ranks: list[tuple[Any, ...]] = []
         misfits = gaps = 0
         for i, (line, cells) in reversed(list(enumerate(self._records[:start]))):
-            gaps += any(below > line + 1 for below, _ in self._records[i + 1 : i + 2])
+            gaps += self._is_set_off(i)
             prose = ", " in self._text[line - 1] and ", " not in self._text[self._records[self._last][0] - 1]
             remark, touches = prose or count_numbers(cells), not (gaps or misfits or ranks)
-            title = remark or (self._dialect.delimiter == " " and (0 in self._numeric or len(cells) > self.width))
-            one_short = len(cells) == self.width - 1 and not remark and not (title and gaps)
+            unlike = 0 in self._numeric or not self.width / 2 <= len(cells) <= self.width
+            title = remark or (self._dialect.delimiter == " " and unlike)
+            one_short = len(cells) == self.width - 1 and not remark and not (gaps and (title or i < start - 1))
             fits = self._fits(cells) or one_short or (len(cells) == self.width + 1 and cells[0].endswith(":"))
             single = self.width == 1 or (fits and touches and len(cells) == 1)
             if self._may_be_row(cells):
@@ -140,12 +147,12 @@ class Top:
         above = min(first) > 2 * max(max(map(abs, column)) for column in columns)
         outside = 2 * sum(not min(column) <= x <= max(column) for x, column in zip(first, columns)) > len(first)
         even, worded = stands_out(_even), TEXT in map(kind, self._given(cells))
-        labelled = cornered and (_whole(first) or above or len(first) > 2)
-        if labelled or (above and (even or worded)) or (len(first) > 7 and outside and stands_out(_ordered)):
+        long = len(first) > 7 and (even or (outside and stands_out(_ordered)))
+        if long or (cornered and (_whole(first) or above or len(first) > 2)) or (above and (even or worded)):
             return named
-        several = len(first) > 2 and len(body) > 4
-        whole = _whole(first) and not any(map(_whole, body)) and (several or first == list(range(len(first))))
-        return DOUBTFUL if whole or (several and (above or (outside and even))) else DATA
+        whole = _whole(first) and not any(map(_whole, body))
+        odd = above or (whole and (outside or len(first) > 2)) or (even and (outside or len(first) > 4))
+        return DOUBTFUL if (odd and len(body) > 4) or (whole and first == list(range(len(first)))) else DATA
 
     def _names(self, at: int) -> list[str]:
         line, names, body = self._records[at][0], [name.strip() for name in self._rows[at]], self._rows[at + 1 :]

@@ -199,3 +199,27 @@ def test_a_row_in_a_comment_gets_a_note():
 
 def test_names_in_single_quotes_are_found_without_them():
     assert list(read(f"'a','b','kind'\n{BODY}", columns=["a", "b"])) == ROWS
+
+
+@pytest.mark.parametrize("top", ["Instrument,X200\nScans,32\n\n", "My spectra\n"])
+@pytest.mark.parametrize("delimiter", ",\t ")
+@pytest.mark.parametrize("header", ["", "sample,1990,1991,1992,1993\n"])
+def test_settings_or_a_title_above_years_or_no_header(top, delimiter, header):
+    table = read((top + header + "".join(f"s{i},{i}.5,2,1,3\n" for i in range(6))).replace(",", delimiter))
+    assert list(table) == [(i + 0.5, 2, 1, 3) for i in range(6)] and table.has_header == bool(header)
+
+
+@pytest.mark.parametrize("top", ["My table\n", "Instrument X200\nScans 32\n\n"])
+def test_two_words_above_years_are_not_names_after_row_names(top):
+    assert read(f"{top}place 1990 1991\nx 1.5 2\ny 3 1.5\nz 2 2\n").columns == ["1990", "1991"]
+
+
+def test_evenly_spaced_names_among_counts_of_their_size():
+    counts = [[(i * 611 + j * j * 397) % 3000 for j in range(12)] for i in range(8)]
+    body = "".join(f"s{i}," + ",".join(map(str, row)) + "\n" for i, row in enumerate(counts))
+    assert list(map(list, read("Variety," + ",".join(map(str, range(900, 924, 2))) + "\n" + body))) == counts
+
+
+def test_two_numbers_far_above_the_rest_could_be_names():
+    with pytest.raises(ValueError, match="line 1 could be names"):
+        read("Variety,900,902\n" + "x,0.5,0.25\ny,0.75,0.5\n" * 3)
