@@ -113,9 +113,9 @@ def proof_note(model: Any) -> str:
     if bound is None:
         return ""
     power = math.floor(math.log(bound) / math.log(10)) - 1
-    return (
-        f"Proved: the relative error of every variance is at most {math.ceil(bound / 10.0**power) * 10.0**power:.1e}."
-    )
+    given = "given the estimates for the holes, " * bool(model.n_imputed_cells_)
+    shown = math.ceil(bound / 10.0**power) * 10.0**power
+    return f"Proved: {given}the relative error of every variance is at most {shown:.1e}."
 
 
 def aligned(table: list[list[str]]) -> str:

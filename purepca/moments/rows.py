@@ -67,6 +67,8 @@ class Table:
     [[(1, 5), (2, 6)]]
     """
 
+    may_round = False  # whether the reader takes fractions for floats anyway, so that they need not be looked for
+
     def __init__(
         self,
         X: Any,
@@ -145,9 +147,9 @@ class Table:
         return list(zip(*chunk))
 
     def _checked(self, columns: Any, written: Any, start: int, weights: Optional[Vector]) -> Block:
-        if (written or _are_plain(columns)) and (not weights or all(weights)):
+        if (written or self.may_round or _are_plain(columns)) and (not weights or all(weights)):
             totals = _totals(columns)
-            if math.isfinite(sum(totals)):  # only if every cell is: one pass in C checks them all
+            if _are_plain([totals]) and math.isfinite(sum(totals)):  # only if every cell is: one pass in C checks all
                 return Block(columns, totals, weights, written)
         rows, kept = [], []
         for i, row in enumerate(zip(*columns)):
@@ -219,7 +221,7 @@ def is_plain_row(row: Any, width: Optional[int]) -> bool:
 def _totals(columns: Matrix) -> list[float]:
     try:
         return [sum(column, 0.0) for column in columns]
-    except OverflowError:  # an integer beyond every float
+    except (ArithmeticError, TypeError, ValueError):  # an integer beyond every float, or no number at all
         return [math.inf]
 
 

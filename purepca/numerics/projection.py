@@ -16,22 +16,25 @@ from ..moments.rows import Table
 from ..moments.scaling import unscaled
 from .distances import residual_errors, row_distances
 from .filler import FILL_ERROR, filled, filler_of
-from .standardize import standardized_rows
+from .standardize import may_round, standardized_rows
 
 
-def _cached_rows(model: Any) -> int:
+def _cached_rows(width: int) -> int:
     """A block is turned from rows to columns and back, which is quick only while it fits the processor's cache."""
-    return min(BLOCK_ROWS, 32 + 4000 // int(model.n_features_in_))
+    return min(BLOCK_ROWS, 32 + 4000 // width)
 
 
 def analysed_blocks(model: Any, X: Any) -> Iterator[Matrix]:
     """The rows z, a block at a time."""
-    missing = "error" if model.missing == "error" else "keep"
-    table = Table(X, None, missing, model.n_features_in_, getattr(model, "feature_names_in_", None))
-    for block in table.blocks(_cached_rows(model)):
-        if model.missing == "impute" and math.isnan(sum(block.totals)):
+    missing, mean, scale, spreads = model.missing, model.mean_, model.scale_, model.column_deviations_
+    table = Table(
+        X, None, missing if missing == "error" else "keep", len(mean), getattr(model, "feature_names_in_", None)
+    )
+    table.may_round = all(map(may_round, mean, scale, spreads))
+    for block in table.blocks(_cached_rows(len(mean))):
+        if missing == "impute" and math.isnan(sum(block.totals)):
             block = filled(block, filler_of(model))
-        yield standardized_rows(block, model.mean_, model.mean_remainder_, model.scale_, model.column_deviations_)
+        yield standardized_rows(block, mean, model.mean_remainder_, scale, spreads)
 
 
 def _whitened(scores: Vector, deviations: Vector) -> list[float]:
@@ -53,7 +56,7 @@ def rows_from(model: Any, scores: Any) -> Rows:
     names = score_names(model.n_components_)
     labelled = set(names) & set(column_names(scores) or ())  # under any other labels, scores are taken in order
     table = Table(scores, None, "keep" if model.missing == "drop" else "error", len(names), names if labelled else None)
-    for block in table.blocks(_cached_rows(model)):
+    for block in table.blocks(_cached_rows(len(by_column))):
         points = list(zip(*block.columns))
         columns = [times(points, entries) for entries in by_column]
         rows += map(list, zip(*map(unscaled, columns, model.mean_, model.mean_remainder_, model.scale_)))

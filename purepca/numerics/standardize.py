@@ -6,19 +6,24 @@ from ..moments.rows import Block
 from ..moments.scaling import standardized
 
 
+def may_round(origin: float, scale: float, spread: float) -> bool:
+    """Whether rounding a cell before the origin is subtracted costs under 8 bits of its column's scaled spread."""
+    return abs(origin) <= 256 * spread * scale
+
+
 def standardized_rows(
     block: Block, origins: Vector, remainders: Vector, scales: Vector, spreads: Vector = ()
 ) -> Matrix:
     """((x - origin) - remainder) / scale, where cells that no float holds are rounded only after the subtraction.
 
-    That is slow, and is spared where `spreads`, after scaling, show that rounding first costs under 8 bits of them.
+    That is slow, and is spared where `spreads`, after scaling, show that rounding first does no harm.
 
     >>> standardized_rows(Block([[2**60 + 1]], [2.0**60], None, None), [2.0**60], [0.0], [1.0])
     [(1.0,)]
     """
     columns, left = list(block.columns), list(origins)
     for j, origin in enumerate(origins if block.written or hypot(*origins) * EPSILON >= 1 else ()):
-        if block.written and not (spreads and abs(origin) <= 256 * spreads[j] * scales[j]):
+        if block.written and not (spreads and may_round(origin, scales[j], spreads[j])):
             from ..moments.written import exact_offsets  # boards have no such cells, and no room for the module
 
             columns[j], left[j] = exact_offsets(block.written[j], columns[j], origin), 0.0

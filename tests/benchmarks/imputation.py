@@ -38,5 +38,11 @@ def imputation():
     return markdown(["Table", "Error, 5% holes", "20%", "30%", "Change in variance, 5%", "Time, 20%"], rows)
 
 
+def misses():
+    wine = datasets.load_wine().data
+    count = sum(_trial(wine, 0.05, seed)[1] > 0.1 for seed in range(100))
+    return f"With 5% holes, a top variance of wine changes by over 10% in {count} of 100 blankings."
+
+
 if __name__ == "__main__":
-    print(imputation())
+    print(imputation(), misses(), sep="\n\n")

@@ -174,6 +174,11 @@ def test_transform_fills_as_the_fit_did_also_after_saving(table, n_components):
     assert PCA.from_json(model.to_json()).transform(rows) == scores
 
 
+def test_the_summary_says_that_the_proof_rests_on_the_estimates():
+    assert "Proved: given the estimates" in PCA(missing="impute").fit(with_holes(WINE)).summary()
+    assert "Proved: the relative" in PCA(missing="impute").fit(WINE).summary()
+
+
 def test_constant_columns_and_empty_rows():
     assert_allclose(fills([[1, 5, None], [2, None, 0.1], [None] * 3, [6, 5, None]])[2], [3, 5, 0.1], rtol=1e-12)
 

@@ -35,6 +35,18 @@ def test_long_numbers(table, scale):
         assert_allclose(fitted.hotelling_t2(table), np.square(CENTRED) / 12.5, rtol=0, atol=1e-13)
 
 
+@pytest.mark.parametrize("kind", [Fraction, Decimal, np.float32, np.int8, bool])
+def test_any_kind_of_number_scores_as_its_float(kind):
+    model = PCA().fit([[0.1, 0.7], [0.9, 0.3], [2.3, 1.9]])
+    assert model.transform([[0.3, kind(1)], [kind(1), 0.7]]) == model.transform([[0.3, 1.0], [1.0, 0.7]])
+
+
+@pytest.mark.parametrize("cell", ["1", 1j, [1.0], np.ones(2), None, 10**400, float("inf")], ids=lambda x: str(x)[:9])
+def test_a_cell_that_cannot_be_scored_is_named(cell):
+    with pytest.raises((TypeError, ValueError), match="row 1, column 0"):
+        PCA().fit([[0.1, 0.7], [0.9, 0.3], [2.3, 1.9]]).transform([[1.0, 1.0], [cell, 1.0]])
+
+
 @pytest.mark.parametrize("missing", ["drop", "impute"])
 def test_a_files_decimals(tmp_path, missing):
     path = tmp_path / "decimals.csv"
