@@ -8,7 +8,7 @@ import pytest
 from tests.datasets import ROOT
 
 CORE = ["linalg", "moments", "numerics", "model"]
-ORDER = [*CORE, "proofs", "analysis", "certificates", "tables", "export", "explain", "plots", "cli"]
+ORDER = [*CORE, "analysis", "certificates", "proofs", "tables", "export", "explain", "plots", "cli"]
 
 
 @pytest.mark.parametrize("layer", ORDER)

@@ -28,7 +28,7 @@ COMMANDS = {
     "verify": "check a certificate against its data",
     "explain": "walk through the algorithm on your own data",
     "eig": "find a symmetric matrix's eigenvalues and eigenvectors, or trace a solver on it",
-    "prove": "run the machine-checked derivations",
+    "prove": "check a derivation in Markdown and LaTeX, or those behind purepca",
     "export": "write a saved model in C, JavaScript, Python or SQL",
     "bundle": "write the core as one Python file",
 }

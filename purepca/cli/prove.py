@@ -1,20 +1,113 @@
-"""`purepca prove`: the machine-checked derivations."""
+"""`purepca prove`: check a derivation in Markdown, or those that purepca rests on."""
 
 from __future__ import annotations
 
+import difflib
+import json
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
-from importlib.util import find_spec
+from collections import Counter
+from pathlib import Path
+from textwrap import fill, shorten
+
+from ..proofs import book, report
+from ..proofs.checker import Checker
+from ..proofs.reader.tokens import ReadError
+from ..proofs.verdicts import SECONDS, Verdict
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="show this claim step by step (default: list all)")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="FILE.md | NAME",
+        help="a derivation, or a theorem of the book (default: all of them)",
+    )
     parser.add_argument("--json", action="store_true", help="print the verdicts as JSON")
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=SECONDS,
+        metavar="S",
+        help="the time for one step of a file (default: %(default)g)",
+    )
 
 
 def run(args: Namespace) -> int:
-    if find_spec("sympy") is None:
-        raise ImportError('the proofs need sympy: run pip install ".[proofs]" in a clone of purepca')
-    # The wheel holds them as purepca.proofs; in a checkout they lie beside the package.
-    package = "purepca.proofs" if find_spec("purepca.proofs") else "proofs"
-    return int(import_module(package + ".command").main(args.names + ["--json"] * args.json) or 0)
+    if not 0 < args.seconds < float("inf"):
+        raise ValueError(f"--seconds must be a positive number, not {args.seconds}")
+    files = [name for name in args.names if name not in report.names() and (Path(name).suffix or Path(name).exists())]
+    for name in args.names:
+        if name not in files and name not in report.names():
+            close = [other for other in report.names() if name in other] or difflib.get_close_matches(
+                name, report.names()
+            )
+            hint = f"did you mean {' or '.join(close[:4])}?" if close else "`purepca prove` lists the theorems"
+            raise ValueError(f"no file or theorem is called {name!r}; {hint}")
+    if files and len(files) < len(args.names):
+        raise ValueError("give files or names of theorems, but not both")
+    return 0 if (_check_files(files, args) if files else _check_book(args)) else 1
+
+
+def _show(step: Verdict, place: str) -> None:
+    print(f"{place}{step.verdict:<9}  {shorten(step.step, 200, placeholder=' …')}", flush=True)
+    example = str(step.counterexample or "")
+    for note in f"for {example}" * bool(example), step.reason, f"rests on {', '.join(step.axioms)}" * bool(step.axioms):
+        if note:
+            print(" " * (len(place) + 11) + note)
+
+
+def _check_files(files: list[str], args: Namespace) -> bool:
+    records, counts, holds = [], Counter[str](), True
+    for file in files:
+        checker, before = Checker(book.theorem, args.seconds), len(records)
+        try:
+            for step in checker.run(Path(file).read_text(encoding="utf-8-sig")):
+                records.append({"file": file, **report.record(step)})
+                counts[step.verdict] += 1
+                if not args.json:
+                    _show(step, f"{file}:{step.line}: ")
+        except ReadError as error:
+            raise ValueError(f"{file}, {error}") from None
+        except UnicodeDecodeError:
+            raise ValueError(f"{file} is not UTF-8 text: save it as that") from None
+        if len(records) == before and not checker.sections:
+            raise ValueError(f"{file} has no step to check: write each in a display, between $$ and $$")
+        holds &= all(section.holds for section in checker.sections.values())
+        holds &= all(step.verdict == "proved" for step in checker.outermost.verdicts)
+    summary = ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("proved", "false", "undecided"))
+    print(json.dumps(records, indent=2) if args.json else summary)
+    return holds
+
+
+def _check_book(args: Namespace) -> bool:
+    results = []
+    for name in args.names or report.names():
+        results.append(each := report.result(name))
+        if args.json:
+            continue
+        if args.names:
+            print(
+                f"{name} ({each.scope})\n\n{book.section(name) if name in book.names() else fill(each.statement, 120)}\n"
+            )
+            for step in each.steps:
+                _show(step, "")
+            print("\n" + "".join(f"Runs {function}\n" for function in each.code), end="")
+            print(f"{'Holds' if each.holds else 'Fails'}. Axioms: {', '.join(each.axioms) or 'none'}.")
+        else:
+            verdict = "" if each.scope == "axiom" else "holds" if each.holds else "FAILS"
+            print(
+                f"{name:<26}{each.scope:<16}{verdict:<7}{', '.join(each.axioms) if verdict else ''}".rstrip(),
+                flush=True,
+            )
+    if args.json:
+        print(
+            json.dumps(
+                [{**each._asdict(), "steps": list(map(report.record, each.steps))} for each in results], indent=2
+            )
+        )
+    elif not args.names:
+        claims = [each for each in results if each.scope != "axiom"]
+        scopes = Counter(each.scope for each in claims if each.holds)
+        counts = ", ".join(f"{count} {scope}" for scope, count in scopes.most_common())
+        print(f"\n{sum(scopes.values())} of {len(claims)} claims hold: {counts}. Name one to see its steps.")
+    return all(each.holds for each in results)

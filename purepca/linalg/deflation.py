@@ -7,7 +7,7 @@ Either costs about 2d² multiplications.
 
 Source: Hotelling, J. Educ. Psychol. 24 (1933); Wilkinson, The Algebraic Eigenvalue Problem (1965), chapter 9.
 Proofs: householder_reflection, householder_deflation, hotelling_deflation, deflation_code, reflection_code,
-hotelling_code.
+hotelling_code, deflation_through_k.
 
 >>> hotelling([[2.0, 0.0], [0.0, 5.0]], [5.0], [[0.0, 1.0]])
 [[2.0, 0.0], [0.0, 0.0]]

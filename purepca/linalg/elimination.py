@@ -5,6 +5,7 @@ multiplications, that is the cheapest way to locate eigenvalues without finding 
 row exchanges, at d³/3.
 
 Source: Golub and Van Loan, Matrix Computations (4th ed., 2013), sections 3.4 and 4.1.
+Proofs: cholesky_step, elimination_code, inverse_step_code.
 
 >>> all_below([[2.0, 1.0], [1.0, 2.0]], 3.1), all_below([[2.0, 1.0], [1.0, 2.0]], 2.9)
 (True, False)

@@ -12,7 +12,7 @@ an entry only if it is negligible beside its own diagonal neighbours: so small e
 Source: Jacobi, J. reine angew. Math. 30 (1846); Golub and Van Loan, Matrix Computations (4th ed., 2013), section 8.5;
 for the safeguard, Demmel and Veselić, SIAM J. Matrix Anal. Appl. 13 (1992).
 Proofs: rotation_orthogonal, rotation_zeroes_entry, rotation_invariants, rotation_progress, jacobi_contraction,
-jacobi_angle_code, jacobi_rotation_code.
+jacobi_convergence, jacobi_angle_code, jacobi_rotation_code.
 
 >>> a, v = [[2.0, 1.0], [1.0, 2.0]], [[1.0, 0.0], [0.0, 1.0]]
 >>> list(jacobi_rotations(a, v)), a

@@ -11,7 +11,7 @@ so a search for a few of them can stop early. Two things can go wrong, and each 
 - One sequence of vectors sees only one copy of a repeated eigenvalue. `are_largest` shows that none was missed.
 
 Source: Lanczos, J. Res. Nat. Bur. Standards 45 (1950); Parlett, The Symmetric Eigenvalue Problem (1980), chapter 13.
-Proofs: lanczos_tridiagonal, ritz_residual, eigenvalue_count.
+Proofs: lanczos_tridiagonal, ritz_residual, eigenvalue_count, lanczos_step_code.
 
 >>> values, vectors = lanczos_pairs([[2.0, 1.0], [1.0, 2.0]], 1)
 >>> round(values[0], 12)

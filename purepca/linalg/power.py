@@ -10,7 +10,7 @@ falls by λ₂ / λ₁ a step, at d² multiplications each. Three things can go 
 - c₁ may be zero, so that a lesser pair is found. `deflating` goes on until no larger one is left.
 
 Source: von Mises and Pollaczek-Geiringer, ZAMM 9 (1929); Wilkinson, The Algebraic Eigenvalue Problem (1965), chapter 9.
-Proofs: power_step, power_squaring, power_shift, power_step_code.
+Proofs: power_step, power_rate, power_squaring, power_shift, power_step_code.
 
 >>> vectors = power_iteration([[2.0, 1.0], [1.0, 2.0]], [1.0, 0.0])
 >>> [round(x / y, 4) for _, (x, y) in zip(range(4), vectors)]

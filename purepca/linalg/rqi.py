@@ -8,7 +8,7 @@ the first ρ, not for the largest, and from midway between two eigenvectors it s
 safeguards are `deflating` for the first and `_off_centre` for the second.
 
 Source: Ostrowski, Arch. Rational Mech. Anal. 1 (1958); Parlett, The Symmetric Eigenvalue Problem (1980), chapter 4.
-Proofs: rayleigh_error_quadratic.
+Proofs: rayleigh_error_quadratic, inverse_step_code.
 
 >>> a = [[4.0, 0.0], [0.0, 1.0]]
 >>> iterates = rayleigh_quotient_iteration(a, measure(a, [2.0, 1.0]))

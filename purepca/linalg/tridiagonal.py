@@ -6,7 +6,7 @@ again and carries the vectors along, in O(d³).
 
 Source: Bowdler, Martin, Reinsch and Wilkinson, Numer. Math. 11 (1968); for the vectors, Parlett and Dhillon, Linear
 Algebra Appl. 267 (1997).
-Proofs: rotation_orthogonal, rotation_invariants.
+Proofs: rotation_orthogonal, rotation_invariants, ql_sweep_code.
 
 >>> values, vectors = tridiagonal_pairs([2.0, 2.0], [1.0], 2)
 >>> [round(value, 12) for value in values]

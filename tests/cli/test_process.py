@@ -92,7 +92,7 @@ def test_a_terminal_without_the_bars(encoding):
 
 @pytest.mark.parametrize(
     "line, extra",
-    [("prove", "[proofs]"), ("fit iris.csv --report r.html", "[plot]"), ("explain iris.csv --html r.html", "[plot]")],
+    [("fit iris.csv --report r.html", "[plot]"), ("explain iris.csv --html r.html", "[plot]")],
 )
 def test_a_missing_extra_is_named(line, extra):
     result = run(line, text=True)

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from proofs.topics import all_claims
 from purepca import PCA
 from purepca.cli import main
 from purepca.explain import labels, lesson
 from purepca.explain.parts import Formula
 from purepca.explain.stages import stages
 from purepca.explain.study import Study
+from purepca.proofs.book import names as theorem_names
 from tests.datasets import ROOT, correlated, sample
 from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
 
@@ -64,7 +64,7 @@ def every_formula():
 
 def test_every_proof_that_is_named_exists():
     named = {name for formula in every_formula() for name in formula.proofs}
-    assert {"power_step", "rayleigh_ascent", "whitening", "minmax_range"} <= named <= set(all_claims())
+    assert {"power_step", "rayleigh_ascent", "whitening", "minmax_range"} <= named <= set(theorem_names())
 
 
 @pytest.mark.parametrize("options", [{"solver": solver} for solver in SOLVERS] + [{"scale": "minmax", "center": False}])

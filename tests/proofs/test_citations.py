@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import purepca
-from tests.proofs.verdicts import CLAIMS
+from purepca.proofs.report import names
 
 PACKAGE = Path(purepca.__file__).parent
 NO_ALGORITHM = {"__init__", "basis", "checks", "errors", "primitives", "shapes", "solvers", "vectors"}
@@ -25,7 +25,7 @@ def cited_in(file):
 def test_every_cited_proof_exists():
     cited = {(file.name, name) for file in PACKAGE.rglob("*.py") for name in cited_in(file)}
     assert cited
-    assert {(file, name) for file, name in cited if name not in CLAIMS} == set()
+    assert {(file, name) for file, name in cited if name not in names()} == set()
 
 
 @pytest.mark.parametrize("stem", sorted({file.stem for file in (PACKAGE / "linalg").glob("*.py")} - NO_ALGORITHM))

@@ -1,0 +1,578 @@
+"""Sentences that start with Let, Define or Assume. Words give properties to the names before them.
+
+No word is ever silently dropped from a hypothesis. One that could reverse or weaken it is refused. Any other unknown
+word can only strengthen it, so proofs stand, but counterexamples are no longer sure and are withheld.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import Callable, NamedTuple, Union
+
+from ..kernel import terms
+from ..kernel.terms import ONE, SCALAR, Fact, Size, Term, entry, equal, fresh, identity, inside, member, serials, whole
+from .formulas import Formulas, marked, same_shape, spelt
+from .names import Function, Names, is_vector
+from .relations import SYMBOLS, chain, facts_of, quantified, resolved
+from .tokens import Cursor, Token, is_letter, split, texts
+
+Piece = Union[str, list[Token]]  # words, or a formula
+
+_REFUSED = r"not|no|never|neither|nor|or|either|unless|except|some|exists?|if|only|almost|nearly|approximately|roughly|whether|non(?=[- ])|\w+n't|but|instead|one of"
+_HARMLESS = frozenset(
+    ["a", "an", "the", "be", "is", "are", "and", "also", "both", "that", "such", "with", "of", "in", "to", "as", "its", "their", "it", "they", "this", "these", "those", "we", "us", "now", "then", "further", "furthermore", "moreover", "finally", "first", "second", "third", "next", "last", "again", "too", "any", "all", "each", "every", "arbitrary", "given", "fixed", "real", "valued", "general", "denote", "denotes", "has", "have", "hold", "holds", "satisfy", "satisfies", "satisfying", "which", "where", "so", "by", "on", "here", "throughout", "from", "for", "matrix", "matrices", "vector", "vectors", "scalar", "scalars", "number", "numbers", "constant", "constants", "column", "columns", "entries", "entry", "elements", "data", "sample", "samples", "point", "points", "observation", "observations", "feature", "features", "design", "response", "responses", "target", "targets", "label", "labels", "coefficient", "coefficients", "parameter", "parameters", "direction", "directions", "size", "sizes", "dimension", "dimensions", "length", "shape", "square", "rectangular", "two", "three", "another", "other", "variable", "variables", "values", "value", "there", "respectively", "let", "assume", "define", "equation", "equations", "normal", "least", "squares", "solution", "solve", "solves", "i.e"]
+)
+
+
+def _triangular(x: Term, upper: bool) -> list[Fact]:
+    i, j = fresh("i", x.shape[0]), fresh("j", x.shape[1])
+    return [equal(entry(x, i, j), 0).provided(terms.ordered(j + 1, i) if upper else terms.ordered(i + 1, j))]
+
+
+def _centred(x: Term) -> list[Fact]:
+    i = min(x.free, key=str) if x.free else fresh("i", x.shape[0])
+    return [equal(terms.total(x if x.free else entry(x, i, fresh("j", x.shape[1]) if x.shape[1] != 1 else 1), i), 0)]
+
+
+def _orthogonal(x: Term) -> list[Fact]:
+    return [equal(terms.square(x).T * x, identity(x.shape[0])), equal(x * x.T, identity(x.shape[0]))]
+
+
+def _diagonal(x: Term) -> list[Fact]:
+    return [equal(terms.square(x), terms.diagonal(x))]
+
+
+_PROPERTIES: dict[str, Callable[[Term], Sequence[Fact]]] = {
+    r"(skew|anti)[- ]?symmetric": lambda x: [equal(x.T, -x)],
+    r"symmetric": lambda x: [equal(x.T, x)],
+    r"(positive[- ]semi[- ]?definite|non-?negative definite|psd)": lambda x: facts_of(x, "⪰", terms.term(0)),
+    r"(positive[- ]definite|spd)": lambda x: facts_of(x, "≻", terms.term(0)),
+    r"negative[- ]semi[- ]?definite": lambda x: facts_of(-x, "⪰", terms.term(0)),
+    r"negative[- ]definite": lambda x: facts_of(-x, "≻", terms.term(0)),
+    r"(orthogonal|symmetric) project(ion|or)s?": lambda x: [equal(x.T, x), equal(x * x, x)],
+    r"idempotent": lambda x: [equal(x * x, x)],
+    r"(orthonormal columns)": lambda x: [equal(x.T * x, identity(x.shape[1]))],
+    r"(orthonormal rows)": lambda x: [equal(x * x.T, identity(x.shape[0]))],
+    r"(full column rank|(linearly )?independent columns)": lambda x: facts_of(x.T * x, "≻", terms.term(0))[:1],
+    r"(full row rank|(linearly )?independent rows)": lambda x: facts_of(x * x.T, "≻", terms.term(0))[:1],
+    r"(invertible|non-?singular)": lambda x: [terms.invertible(x) if x.shape != SCALAR else terms.unequal(x, 0)],
+    r"singular(?! val| vec)": lambda x: [equal(terms.det(x), 0)],
+    r"diagonal(?! entr| elem)": _diagonal,
+    r"upper[- ]triangular": lambda x: _triangular(x, True),
+    r"lower[- ]triangular": lambda x: _triangular(x, False),
+    r"(unit( length| norm)?|normali[sz]ed)(?! upper| lower)": lambda x: [equal(terms.number(x.T * x), 1)],
+    r"non-?zero": lambda x: [terms.unequal(x, 0)],
+    r"non-?negative": lambda x: [x >= 0],
+    r"(strictly )?positive": lambda x: [x > 0],
+    r"(strictly )?negative": lambda x: [x < 0],
+    r"cent(e?red|red)": _centred,
+}
+_JOINT = r"orthonormal|orthogonal|perpendicular|distinct|commute"
+_WHOLE = r"integers?|whole numbers?|natural numbers?|indices|index"
+_PHRASE = re.compile(
+    rf"\b({'|'.join([*_PROPERTIES, _JOINT, _WHOLE, 'eigenvectors?|eigenvalues?|eigenpair'])})\b|[\w'.]+"
+)
+
+
+class Declared(NamedTuple):
+    facts: list[Fact]
+    unread: list[str]
+    variables: list[Term]
+
+
+def _is_name(tokens: Sequence[Token]) -> bool:
+    source = Cursor(tokens)
+    return bool(tokens) and _name(source) is not None and not source.peek()
+
+
+def _name(source: Cursor) -> tuple[str, list[Token]] | None:
+    """A letter with its primes or star, and its subscript."""
+    if not (is_letter(source.peek()) or source.peek().startswith('"')):
+        return None
+    name, below = source.take().lstrip('"'), []
+    while True:
+        start = source.at
+        if source.peek() == "_" and source.peek(1) and not below:
+            source.take()
+            below = source.argument()
+        elif mark := marked(source):
+            name += mark
+        elif texts(source.tokens[start : start + 3]) == ["^", "{", "("] and not below:
+            below = source.tokens[start + 3 : source.at - 2]
+        else:
+            source.at = start
+            return name, below
+
+
+class Sentence:
+    def __init__(
+        self, names: Names, verb: str, pieces: Sequence[Piece], line: int, tied: list[tuple[Term, Term]]
+    ) -> None:
+        self.names, self.verb, self.line, self.reader = names, verb, line, Formulas(names, tied)
+        self.result = Declared([], [], [])
+        self.guard = ONE
+        self.defined = False  # whether the last formula was a definition, so that the words after it are for people
+        self.formulas = " ; ".join(" ".join(texts(piece)) for piece in pieces if not isinstance(piece, str))
+        self.subjects: list[Term] = []
+        self.words = " ".join(piece for piece in pieces if isinstance(piece, str)).lower()
+        if refused := re.search(
+            rf"\b({_REFUSED})\b", re.sub(r"non[- ](zero|neg|sing)|not necessarily \w+", "", self.words)
+        ):
+            if verb != "Define":
+                raise ValueError(f"a hypothesis with the word '{refused[0]}' is not read: write it as a formula")
+        for clause in self._clauses(pieces):
+            self._read(*clause)
+
+    def _clauses(self, pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], list[Token]]]:
+        """Each 'for …' gives the ranges of the subscripts in all that stands before it."""
+        pieces, clause, ranges = list(pieces), list[Piece](), list[Token]()
+        while pieces:
+            piece = pieces.pop(0)
+            follows = pieces and not isinstance(pieces[0], str)
+            if (
+                isinstance(piece, str)
+                and follows
+                and (found := re.search(r"\b(for( all| each| every| any)?|whenever|when)\s*$", piece))
+            ):
+                clause.append(piece[: found.start()])
+                ranges += [Token(",", self.line), *pieces.pop(0)]
+                while (
+                    len(pieces) > 1
+                    and isinstance(pieces[0], str)
+                    and pieces[0].strip(" ,") in ("and", "with", "")
+                    and self._is_range(pieces[1])
+                ):
+                    ranges += [Token(",", self.line), *pieces[1]]
+                    del pieces[:2]
+            elif isinstance(piece, str):
+                clause.append(piece)
+            elif clause and self._is_range(piece) and "…" in texts(piece):
+                ranges += [Token(",", self.line), *piece]
+            else:
+                if ranges:
+                    yield clause, ranges
+                    clause, ranges = [], []
+                formula, ranges = quantified(piece)
+                parts = split(formula, "\\quad", ";")
+                while len(parts) > 1 and (not parts[-1] or self._is_range(parts[-1])):
+                    ranges += [Token(",", self.line), *parts.pop()]
+                clause += filter(None, parts)
+        yield clause, ranges
+
+    def _is_range(self, piece: Piece) -> bool:
+        """Whether a formula speaks only of subscripts and sizes, and brings in a subscript."""
+        written = [text for text in texts(piece) if text not in "()"] if not isinstance(piece, str) else ["_"]
+        letters = [self.names.meanings.get(text) for text in written if is_letter(text)]
+        plain = not {"_", "^", "\\R"} & set(written) and all(not x or x.op == "size" for x in letters)
+        return plain and None in letters and ("…" in written or any(text in ("i", "j") for text in written))
+
+    def _read(self, pieces: list[Piece], ranges: list[Token]) -> None:
+        reader, every = self.reader, None
+        reader.local, reader.provisional, self.guard = {}, [], ONE
+        if every := self._every_vector(ranges):
+            reader.local[every.args[0]] = every
+        elif ranges:
+            bound, self.guard = reader.ranged([t for t in ranges if t.text not in "()"], None, False)
+            self.names.usual.update({i.args[0]: i.args[1:3] for i in bound if i not in reader.provisional})
+        start, pieces = len(self.result.facts), self._typed(pieces)
+        for k, piece in enumerate(pieces):
+            if not isinstance(piece, str) and self.verb != "Define" and "∈" in texts(piece):
+                pieces[k] = self._declarations(piece)
+        self._describe(pieces)
+        if every:
+            self.result.facts[start:] = [
+                self._form(fact, every, "≠" in texts(ranges)) for fact in self.result.facts[start:]
+            ]
+
+    def _every_vector(self, ranges: list[Token]) -> Term | None:
+        name = next(filter(is_letter, texts(ranges)), "")
+        known = self.names.meanings.get(name)
+        if "\\R" in texts(ranges):
+            return terms.family(name, *self._shape(Cursor(split(split(ranges, "∈")[1], ",")[0])), serial=next(serials))
+        return known if known and known.op == "variable" and name not in "ijkl" else None
+
+    def _form(self, fact: Fact, x: Term, not_zero: bool) -> Fact:
+        """xᵀM x ≥ 0 for all x, or > 0 for all x ≠ 0."""
+        product, factors = fact.left, list[Term]()
+        while product.op == "mul":
+            product, factors = product.args[0], [product.args[1], *factors]
+        if (
+            product == x.T
+            and factors[1:]
+            and factors[-1] == x not in inside(*factors[:-1])
+            and fact.right == terms.term(0)
+        ):
+            if fact.relation == "≥" or fact.relation == ">" and not_zero:
+                middle, *rest = factors[:-1]
+                for factor in rest:
+                    middle *= factor
+                return terms.related(middle, "⪰" if fact.relation == "≥" else "≻", 0)
+        raise ValueError(rf"'for all {x}' is read only of subscripts, and in x^T A x \ge 0")
+
+    def _typed(self, pieces: list[Piece]) -> list[Piece]:
+        r"""Turn '$A$ be an $n \times d$ matrix' and '$u$ be a vector in $\mathbb{R}^d$' into '$A \in …$'."""
+        result, waiting = list[Piece](), list[int]()
+        for piece in pieces:
+            space: list[Token] = []
+            if isinstance(piece, str):
+                if re.search(rf"\b({_WHOLE})\b", piece) and waiting:
+                    space = [Token("\\N" if "positive" in piece or "ind" in piece else "\\Z", self.line)]
+                elif (
+                    re.search(r"\b(scalars?|numbers?|reals|constants?|real$|positive$)\b", piece.strip(" .,"))
+                    and waiting
+                ):
+                    space = [Token("\\R", self.line)]
+                result.append(piece)
+            elif piece[0].text in ("\\R", "\\N", "\\Z"):
+                space = piece
+            elif "×" in texts(piece) and not {"∈", *SYMBOLS} & set(texts(piece)):
+                space = (
+                    [piece[0]._replace(text=text) for text in ("\\R", "^", "{")] + piece + [piece[0]._replace(text="}")]
+                )
+            else:
+                bare = all(_is_name(part) or texts(part) == ["…"] for part in split(piece, ","))
+                if bare and (self.verb == "Let" and not result[1:] or not self._known(split(piece, ",")[0])):
+                    waiting.append(len(result))
+                elif (
+                    "∈" in texts(piece)
+                    and waiting
+                    and all(isinstance(p, str) and p.strip(" ,") in ("", "and") for p in result[waiting[-1] + 1 :])
+                ):
+                    space = split(piece, "∈")[1]
+                result.append(piece)
+            for k in waiting if space else ():
+                result[k] = [*result[k], Token("∈", self.line), *space]
+            waiting = [] if space else waiting
+        return result
+
+    def _known(self, tokens: Sequence[Token]) -> bool:
+        name, below = _name(Cursor(tokens)) or ("", [])
+        return name in self.names.meanings or spelt(name, below) in self.names.meanings
+
+    def _shape(self, source: Cursor) -> tuple[Size, Size]:
+        source.expect("\\R")
+        sizes = (
+            [terms.dimension(self.reader.size(part)) for part in split(source.argument(), "×")]
+            if source.accept("^") and source.peek() != "+"
+            else []
+        )
+        if len(sizes) > 2:
+            raise ValueError("a matrix has two dimensions")
+        rows, columns = [*sizes, 1, 1][:2]
+        return rows, columns
+
+    def _declarations(self, tokens: list[Token]) -> list[Token]:
+        """Declare the names in `a, b ∈ ℝ, u ∈ ℝᵈ`. Returns the formula with only those names and any relations."""
+        left, waiting = list[list[Token]](), list[list[Token]]()
+        for part in filter(None, split(tokens, ",")):
+            if "∈" not in texts(part):
+                (left if set(SYMBOLS) & set(texts(part)) else waiting).append(part)
+                continue
+            name, space = part[: texts(part).index("∈")], part[texts(part).index("∈") + 1 :]
+            if set(SYMBOLS) & set(texts(name)):
+                left.append(name)
+                name = split(name, *SYMBOLS)[0]
+                if left[-1][len(name)].text == "=" and not waiting:
+                    continue
+            left += [*waiting, name] if not left or left[-1][: len(name)] != name or len(left[-1]) == len(name) else []
+            for name_tokens, over in self._families([*waiting, name]):
+                self._declare(name_tokens, over, Cursor(space))
+            waiting = []
+        return [token for part in left + waiting for token in (*part, Token(",", self.line))][:-1]
+
+    def _families(self, parts: list[list[Token]]) -> Iterator[tuple[str, list[Term]]]:
+        """Each name, with the subscripts that it ranges over."""
+        names = [_name(Cursor(part)) if _is_name(part) else None for part in parts]
+        listed = {found[0] for k, found in enumerate(names) if found and k and texts(parts[k - 1]) == ["…"]}
+        for k, (part, found) in enumerate(zip(parts, names)):
+            if not found:
+                if texts(part) != ["…"]:
+                    raise ValueError(f"{' '.join(texts(part))} is not a name")
+            elif found[0] not in listed:
+                over = [self.reader.local.get(text) for text in texts(found[1]) if text != ","]
+                if (
+                    any(i in self.reader.provisional for i in over)
+                    or found[1]
+                    and all(text in "ij" for text in texts(found[1]))
+                    and not all(over)
+                ):
+                    usual = [self.names.usual.get(text) for text in texts(found[1])]
+                    if not all(usual):
+                        raise ValueError(rf"say over what the subscript of {spelt(*found)} runs: 'for i = 1, \dots, n'")
+                    over = [fresh("i", ends[1], ends[0]) for ends in usual if ends]
+                yield (found[0], list(filter(None, over))) if over and all(over) else (spelt(*found), [])
+            elif texts(parts[k - 1]) == ["…"]:
+                first = next(each[1] for each in names if each and each[0] == found[0])
+                yield found[0], [fresh("i", self.reader.size(found[1]), self.reader.size(first))]
+
+    def _declare(self, name: str, over: list[Term], space: Cursor) -> None:
+        reader, facts, written = self.reader, self.result.facts, texts(space.tokens)
+        self.names.functions.pop(name, None)
+        if space.peek() in ("\\N", "\\Z", "\\{"):
+            if over or space.peek() == "\\{" and "…" not in written:
+                raise ValueError(
+                    rf"a whole number is declared as in {name} \in \{{1, \dots, n\}} or {name} \in \mathbb{{N}}"
+                )
+            listed = split(space.tokens[1:-1], ",") if space.peek() == "\\{" else []
+            from_zero = "0" in written and ">" not in written or re.search("whole|non-?negative", self.words)
+            x = terms.size(
+                name, 0 if from_zero or re.search(f"0 ≤ {name}|{name} ≥ 0", self.formulas) else 1, next(serials)
+            )
+            if re.search(rf"- \S+ [≤<] {name}|{name} ([≥>] -|[≤<] [-0])", self.formulas) or "-" in written[:2]:
+                raise ValueError("negative integers are not read")
+            if (
+                written == ["\\Z"]
+                and x.args[1]
+                and name not in self.names.wholes
+                and not re.search("natural|positive", self.words)
+            ):
+                if not re.search(f"[≤<] {name}|{name} [≥>]", self.formulas):
+                    raise ValueError(rf"negative integers are not read: say that {name} \ge 0, or that it is positive")
+            facts += [x >= reader.size(listed[0])] if listed else []
+            facts += [x <= reader.size(listed[-1])] if listed and texts(listed[-1]) != ["…"] else []
+        elif space.peek() in ("[", "("):
+            x = terms.family(name, 1, 1, over, next(serials))
+            for end, relation in zip(
+                split(space.tokens[1:-1], ","), ("≥" if written[0] == "[" else ">", "≤" if written[-1] == "]" else "<")
+            ):
+                facts += [] if "∞" in texts(end) else [terms.related(member(x, *over), relation, reader.read(end))]
+        else:
+            x = terms.family(name, *self._shape(space), over, next(serials))
+            rest = "".join(texts(space.tokens[space.at :])).translate(dict.fromkeys(map(ord, "_^{}")))
+            if rest not in ("", ">0", "≥0", "++", "\\setminus\\0\\"):
+                raise ValueError(r"this set is not read: for a sign, write \mathbb{R}_{>0} or \mathbb{R}_{\ge 0}")
+            facts += [terms.related(member(x, *over), {"+": ">", "\\": "≠"}.get(rest[0], rest[0]), 0)] if rest else []
+        self.names.meanings[name] = x
+        self.result.variables.append(x)
+
+    def _describe(self, pieces: list[Piece]) -> None:
+        joined, eigen = False, list[list[Term]]()
+        for piece in pieces:
+            if isinstance(piece, str):
+                joined = piece.strip(" ,") in ("", "and")
+                for found in _PHRASE.finditer(re.sub(r"not necessarily \w+", "", piece.lower())):
+                    if found[0].startswith("eigenve") and self.verb != "Define":
+                        eigen = [self.subjects]
+                    elif not (found[0].startswith("eigenva") and eigen):
+                        self._word(found[0].strip("."), piece)
+                continue
+            self.subjects = self.subjects if joined and not eigen else []
+            self.subjects = self.subjects + self._formula(piece)
+            if eigen:
+                eigen.append(self.subjects)
+            if len(eigen) == 3:
+                vectors, (matrix, *_), values = sorted(
+                    eigen, key=lambda xs: (not is_vector(xs[0]), xs[0].shape == SCALAR)
+                )
+                for u, value in zip(vectors, values):
+                    self._add([equal(matrix * u, value * u), terms.unequal(u, 0)])
+                eigen = []
+        self.result.unread.extend(["eigenvector"] * bool(eigen))
+
+    def _add(self, facts: Sequence[Fact]) -> None:
+        self.result.facts.extend(
+            resolved(self.reader, [fact.provided(self.guard) if fact.free else fact for fact in facts])
+        )
+
+    def _word(self, word: str, context: str) -> None:
+        subjects = self.subjects
+        if self.verb == "Define" or self.defined or word in _HARMLESS or re.fullmatch(_WHOLE, word):
+            return
+        if re.search(
+            r"\b(entries|elements|eigenvalues|rows|columns|minors?|diagonal of|inverse|of)\b",
+            re.sub(r"(orthonormal|independent) (rows|columns)|\bof\s*(unit|full|size|length|$)", "", context),
+        ):
+            if (
+                not re.search(r"orthonormal|independent|full|symmetric|diagonal|invertible", word)
+                or "of" in context.split()[-1:]
+                and word == "diagonal"
+            ):
+                self.result.unread.append(word)
+                return
+        for pattern, meaning in _PROPERTIES.items():
+            if re.fullmatch(pattern, word) and subjects:
+                self._add([fact for x in subjects for fact in meaning(x)])
+                return
+        if not (re.fullmatch(_JOINT, word) and subjects):
+            self.result.unread.append(word)
+        elif word.startswith("ortho") and 1 not in subjects[0].shape:
+            tall = word == "orthonormal" and subjects[0].shape[0] != subjects[0].shape[1]
+            self._add(
+                [
+                    fact
+                    for x in subjects
+                    for fact in ([equal(x.T * x, identity(x.shape[1]))] if tall else _orthogonal(x))
+                ]
+            )
+        elif re.search(rf"{word}\s+(to|with|from)\b", context):
+            raise ValueError(f"write '{word} {context.split()[-1]}' as a formula, such as u^T v = 0")
+        else:
+            self._add(list(_jointly(word, subjects)))
+
+    def _formula(self, tokens: list[Token]) -> list[Term]:
+        """Read definitions, relations and bare names. Returns what the words that follow would describe."""
+        reader, subjects, waiting = self.reader, list[Term](), list[list[Token]]()
+        for part in split(
+            [t for t in tokens if t.text != "&"] if "\\begin" not in " ".join(texts(tokens)) else tokens, ",", "\\\\"
+        ):
+            sides = split(part, *SYMBOLS)
+            if len(sides) == 1:
+                waiting += [part] * bool(part)
+            elif (
+                not waiting
+                and len(sides) > 1
+                and part[len(sides[0])].text == "="
+                and (x := self._definition(sides[0], part[len(sides[0]) + 1 :]))
+            ):
+                subjects.append(x)
+            else:
+                if (
+                    self.verb == "Define"
+                    and not self.result.variables
+                    and not self.defined
+                    and not self._known(sides[0])
+                ):
+                    raise ValueError("a definition has the form name = formula")
+                for first in [*(each for each in waiting if texts(each) != ["…"]), sides[0]]:
+                    self._implicit([first, *sides[1:]])
+                if any(texts(each) == ["…"] for each in waiting):
+                    self._add(
+                        [
+                            f
+                            for x in self._nouns([*waiting, sides[0]])
+                            for f in facts_of(x, part[len(sides[0])].text, reader.read(part[len(sides[0]) + 1 :]))
+                        ]
+                    )
+                    waiting = []
+                for first in [*waiting, sides[0]]:
+                    for link in chain(reader, first + part[len(sides[0]) :], self.guard)[0]:
+                        self.result.facts.extend(link.facts)
+                self.defined = False
+                subjects += [reader.read(sides[0])] if _is_name(sides[0]) else []
+                waiting = []
+        return subjects + (self._nouns(waiting) if self.verb != "Define" and not self.defined else [])
+
+    def _nouns(self, parts: list[list[Token]]) -> list[Term]:
+        nouns: list[Term] = []
+        for k, part in enumerate(parts):
+            if k and texts(parts[k - 1]) == ["…"]:
+                count, body, _ = self.reader.run(nouns, self.reader.read(part))
+                nouns[-count:] = [body]
+            elif texts(part) != ["…"]:
+                nouns.append(self.reader.read(part))
+        return nouns
+
+    def _implicit(self, sides: list[list[Token]]) -> None:
+        r"""'Let $\lambda > 0$' declares a number, and 'Let $k \le d$' a whole one."""
+        new = [
+            side
+            for side in sides
+            if _is_name(side)
+            and not self._known(side)
+            and side[0].text not in ("I", *self.reader.local)
+            and texts(side[:2]) != ["δ", "_"]
+        ]
+        others = [self.names.meanings.get(text) for side in sides for text in texts(side)]
+        for side in new if self.verb == "Let" else ():
+            is_whole = (
+                side[0].text in self.names.wholes
+                or re.search(_WHOLE, self.words)
+                or side[0].text in "ijkm"
+                and any(x and x.op == "size" for x in others)
+            )
+            for name, over in self._families([side]):
+                self._declare(name, over, Cursor([Token("\\N" if is_whole else "\\R", self.line)]))
+
+    def _definition(self, left: list[Token], right: list[Token]) -> Term | None:
+        """`y = …`, `y_i = …` or `f(x) = …`. With Let, only a new name is defined; with Assume, none is."""
+        source, reader, names = Cursor(left), self.reader, self.names
+        name, below = _name(source) or ("", [])
+        formula, *more = split(right, *SYMBOLS)
+        is_function = source.peek() == "(" and texts(left)[-1] == ")" and not self._known(left)
+        if (
+            not name
+            or source.peek()
+            and not is_function
+            or self.verb != "Define"
+            and (self._known(left) or self.verb == "Assume")
+        ):
+            return None
+        known = names.meanings.get(name)
+        if (
+            known
+            and below
+            and known.op == "variable"
+            and (known.args[1] or known.shape != SCALAR)
+            and set(texts(below)) <= {*"ij,+-01", *reader.local}
+        ):
+            return None  # it says what the members or the entries of a declared name are
+        over = [text for text in texts(below) if text != ","]
+        is_family = bool(over) and all(
+            text in reader.local or text in "ijkl" and text not in names.meanings or text in names.usual
+            for text in over
+        )
+        subscripts = [reader.local.get(text) or reader.subscript(text) for text in over] if is_family else []
+        name = name if is_family else spelt(name, below)
+        parameters = (
+            tuple(self._parameter(part) for part in split(left[source.at + 1 : -1], ",")) if is_function else ()
+        )
+        body = names.settled(reader.read(formula))
+        if known and not below and not is_function and known.op in ("variable", "size"):
+            if known.op == "size" or known in inside(body) or known.args[1]:
+                return None
+            body = same_shape(known, body)[1]
+            self.result.facts.append(equal(known, body))
+        ranged = {i: fresh(i.args[0], *reader.range(i, body)[::-1]) for i in subscripts if i in reader.provisional}
+        body, subscripts = terms.substituted(body, ranged), [ranged.get(i, i) for i in subscripts]
+        if stray := body.free - set(subscripts):
+            raise ValueError(
+                f"the definition of {name} depends on {min(map(str, stray))}, which its name does not show"
+            )
+        if is_function:
+            names.functions[name] = Function(parameters, body)
+        elif not subscripts and terms.position(body) and name in names.wholes:
+            names.meanings[name] = whole(body)
+        else:
+            names.meanings[name] = terms.template(body if subscripts else terms.let(name, body, self.line), *subscripts)
+            reader.local.update({i.args[0]: i for i in subscripts})
+        if more:
+            self.result.unread.append("the second relation in a definition")
+        self.defined = True
+        return body
+
+    def _parameter(self, tokens: list[Token]) -> Term:
+        name = spelt(*(_name(Cursor(tokens)) or ("", [])))
+        x = self.names.meanings.get(name)
+        if not _is_name(tokens) or x and (x.op != "variable" or x.args[1]):
+            raise ValueError(f"the argument {' '.join(texts(tokens))} must be a variable")
+        return x or self.reader.local.setdefault(name, terms.family(name, 1, 1, serial=next(serials)))
+
+
+def _jointly(word: str, subjects: Sequence[Term]) -> Iterator[Fact]:
+    """What several things, or the members of a family, are to each other."""
+    pairs = [(x, y, ONE) for x, y in itertools.combinations(subjects, 2)]
+    for x in subjects:
+        if len(x.free) == 1:
+            (i,) = x.free
+            j = fresh("j", i.args[2], i.args[1]) if i.args[2] else None
+            if not j:
+                raise ValueError(rf"say over what {i} runs, as in {x}_1, \dots")
+            if word == "orthonormal":
+                yield equal(x.T * terms.substituted(x, {i: j}), terms.delta(i, j))
+            else:
+                pairs.append((x, terms.substituted(x, {i: j}), 1 - terms.delta(i, j)))
+        elif word == "orthonormal":
+            yield equal(x.T * x, 1)
+        elif len(subjects) == 1:
+            raise ValueError(f"{x} alone cannot be {word}")
+    for x, y, guard in pairs:
+        fact = (
+            terms.unequal(x, y)
+            if word == "distinct"
+            else equal(x * y, y * x)
+            if word == "commute"
+            else equal(x.T * y, 0)
+        )
+        yield fact.provided(guard)

@@ -1,0 +1,141 @@
+"""The verdict on one step: a proof, an exact counterexample, or what is left over."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from textwrap import shorten
+from typing import Callable
+
+from .examples.evaluation import Example
+from .examples.sampling import find
+from .kernel.polynomials import Clock
+from .kernel.rules import Needs
+from .kernel.terms import FORMS, Fact, Term, inside, term, unknowns
+from .kernel.theory import Decider, Theory, Unproved
+from .search.decision import QUICK, THOROUGH, Plan, decide, left_over
+from .search.lemmas import Library
+
+SECONDS = 5.0  # of processor time, for one step
+
+
+@dataclass
+class Verdict:
+    """`verdict` is "proved", "false" or "undecided". `axioms` are those that a proof rests on."""
+
+    line: int
+    verdict: str
+    step: str
+    reason: str = ""
+    counterexample: Example | None = None
+    left_over: Term | None = None
+    axioms: list[str] = field(default_factory=list)
+
+
+class Judge:
+    def __init__(self, library: Library, seconds: float = SECONDS) -> None:
+        self.library, self.seconds = library, seconds
+        self._consistent: dict[tuple[Fact, ...], bool] = {}
+
+    def decider(self, plan: Plan, clock: Clock, hints: Sequence[Fact] = ()) -> Decider:
+        return lambda facts, goal: decide(facts, [goal, *hints], self.library, plan, clock)
+
+    def verdict(
+        self, theory: Theory, facts: Sequence[Fact], line: int, prove: Callable[[Decider], Needs], vacuous: bool = False
+    ) -> Verdict:
+        """Proof and refutation take turns, with growing effort. A few numbers go first, as a check on the kernel.
+
+        With `vacuous`, hypotheses that contradict each other may prove the step, as on a branch that no input takes.
+        """
+        step, failure, late = str(facts[0]), None, False
+        for attempts, share, plan, its_share in (4, 0.004, QUICK, 0.2), (60, 0.06, THOROUGH, 0.55), (900, 0.15, (), 0):
+            for fact in facts:
+                if example := self.counterexample(theory, fact, attempts, Clock(self.seconds * share)):
+                    return Verdict(line, "false", step, _sides(fact, example), example, self._left_over(theory, fact))
+            if (
+                failure
+                and failure.complaint
+                and (example := self.counterexample(failure.theory, failure.fact, attempts, Clock(self.seconds / 20)))
+            ):
+                return Verdict(
+                    line,
+                    "undecided",
+                    step,
+                    f"{_complaint(failure, line)}, as for {example}; assume what rules that out",
+                )
+            if plan:
+                clock = Clock(self.seconds * its_share)
+                try:
+                    needs = prove(self.decider(plan, clock, facts))
+                except Unproved as unproved:
+                    failure, late = unproved, clock.is_up
+                else:
+                    if vacuous or self.consistent(theory):
+                        return Verdict(line, "proved", step, axioms=sorted(map(str, needs)))
+                    return Verdict(
+                        line, "undecided", step, "the hypotheses contradict each other, so they would prove anything"
+                    )
+        assert failure
+        if failure.complaint:
+            return Verdict(line, "undecided", step, f"{_complaint(failure, line)}; assume or prove that {failure.fact}")
+        rest = self._left_over(failure.theory, failure.fact)
+        reasons = [f"no proof of {failure.fact} was found" if failure.fact not in facts else "no proof was found"]
+        reasons[0] += " in time" * late + ", and no counterexample"
+        reasons += [shorten(f"left over: {rest}", 400, placeholder=" …")] if rest else []
+        return Verdict(line, "undecided", step, "; ".join([*reasons, _advice(failure.fact)]), None, rest)
+
+    def _left_over(self, theory: Theory, fact: Fact) -> Term | None:
+        return left_over(theory.facts, fact, Clock(self.seconds / 20))
+
+    def counterexample(self, theory: Theory, fact: Fact, attempts: int, clock: Clock) -> Example | None:
+        conditions = list(theory.hypotheses)
+        for x in reversed(theory.obtained):
+            conditions += theory.obtained[x] if x in unknowns(fact, *conditions) else []
+        with contextlib.suppress(RecursionError):
+            return find(conditions, [fact], attempts, clock)
+        return None
+
+    def consistent(self, theory: Theory) -> bool:
+        """False only if the hypotheses are proved to contradict each other."""
+        key = tuple(theory.hypotheses)
+        if key not in self._consistent:
+            met = not key or find(key, [], 30, Clock(self.seconds / 20))
+            decider = self.decider([(0, 0), (0, 1), (1, 1)], Clock(self.seconds / 10))
+            self._consistent[key] = bool(met) or decider(theory.facts, term(0) > 0) is None
+        return self._consistent[key]
+
+
+def scope(hypotheses: Sequence[Fact], conclusions: Sequence[Fact]) -> str:
+    """ "any size" only if every size is a symbol, and the hypotheses can be met with all of them large."""
+    terms = inside(*(x for fact in [*hypotheses, *conclusions] for x in fact.terms))
+    sizes = [x for x in terms if x.op == "size"]
+    lengths = [term(n) for x in terms for n in (*x.shape, *filter(None, x.args[2:3] if x.op == "index" else ()))]
+    if any(n.op == "number" and n != term(1) for n in lengths) or not any(
+        x.op == "size" for x in unknowns(*conclusions)
+    ):
+        return "fixed size"
+    on_sizes = [fact for fact in hypotheses if not fact.free and set(unknowns(fact)) <= set(sizes)]
+    unbounded = find(on_sizes, [], 60, Clock(SECONDS), least=10**6)
+    return "any size" if unbounded and find(hypotheses, [], 300, Clock(SECONDS), least=4) else "some sizes"
+
+
+def _sides(fact: Fact, example: Example) -> str:
+    if fact.relation in FORMS:
+        return f"the left side less the right is {example.text(example.difference(fact, example.subscripts))}"
+    left, right = (example.text(example.value(side, example.subscripts)) for side in (fact.left, fact.right))
+    return f"{fact.left} is {left}" + ("" if fact.right.op == "number" else f", but {fact.right} is {right}")
+
+
+def _complaint(failure: Unproved, line: int) -> str:
+    return f"line {failure.line or line} {failure.complaint}"
+
+
+def _advice(fact: Fact) -> str:
+    if any(x.op == "pow" and x.args[1].op != "number" for x in inside(*fact.terms)):
+        return "it may need an induction: write 'By induction on $m$' before it"
+    if fact.relation == "=":
+        return "it would help to split the step, so that each part uses one hypothesis, or to cite a theorem"
+    return (
+        "it would help to write the difference of the sides as a sum of terms whose signs are plain, in a step before"
+    )
