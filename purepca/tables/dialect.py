@@ -103,9 +103,12 @@ class Dialect:
         numbers, text = range(first, first + len(lines)), "".join(lines)
         skips = self._comment in text or (self._skip_lines and any(n in self._skip_lines for n in numbers))
         if not skips and all(map(str.lstrip, lines, repeat(self._blank + "-=+:"))):
+            mark, bare = self.delimiter, self._quote not in text and "\r" not in text
+            if bare and mark != " " and set(map(str.count, lines, repeat(mark))) == {width - 1}:
+                cells = text.removesuffix("\n").replace("\n", mark).split(mark)
+                return numbers, [cells[j::width] for j in range(width)]
             with suppress(csv.Error):
-                quoted = self._quote in text and self.delimiter != " "
-                rows = list(self._reader(lines) if quoted else map(self.split, lines))
+                rows = list(map(self.split, lines) if mark == " " else self._reader(lines))
                 if len(rows) == len(lines) and set(map(len, rows)) == {width}:
                     return numbers, list(zip(*rows))
         return to_columns(list(self.records(lines, first)), width)

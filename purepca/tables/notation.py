@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import itemgetter
 
 from .cells import MISSING, NUMBER, kind, plain_number
 
@@ -50,8 +51,9 @@ class Notation:
 
     def read(self, cells: Sequence[str]) -> tuple[list[float], Sequence[str]]:
         """A column's values and their plain texts. A missing cell is NaN, and one that is no number is infinite."""
-        with suppress(KeyError):
-            return list(map(self._known.__getitem__, cells)), cells
+        if len(cells) > 1 and cells[0] in self._known:
+            with suppress(KeyError):
+                return list(itemgetter(*cells)(self._known)), cells
         texts = list(map(self._holes.get, cells, cells)) if self._holes else cells
         joined = "".join(texts)
         if self.decimal and not self._is_foreign(joined):

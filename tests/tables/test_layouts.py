@@ -190,3 +190,16 @@ def test_floats_come_back_exactly(rows, delimiter, decimal):
     decimal = "." if delimiter == "," else decimal
     body = "".join(delimiter.join(f"{x:.17e}".replace(".", decimal) for x in row) + "\n" for row in rows)
     assert list(read(delimiter.join(NAMES) + "\n" + body)) == rows
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("last", [0, 1])
+def test_a_long_file_of_counts(end, last):
+    rows = [(i % 7, i % 1000, i % 2) for i in range(3 * 5333 + 1)]
+    text = end.join(["a,b,c", *(f"{a},{b}, {c}" for a, b, c in rows)]) + end * last
+    assert list(read_table(io.StringIO(text, newline=""))) == rows
+
+
+def test_a_short_row_and_a_long_one_do_not_make_up_for_each_other():
+    with pytest.raises(ValueError, match="line 20002 has 1 cell "):
+        list(read("a,b\n" + "1,2\n" * 20_000 + "3\n4,5,6\n"))
