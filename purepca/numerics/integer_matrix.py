@@ -91,8 +91,10 @@ def _by_square_root(
     size, count = len(matrix), len(factor)
     if left_over > 2 * size * floor or count < size and rank_of(matrix, PRIME) > count:
         return None  # A is indefinite, or has a variance below the floor
-    # A wide table's rows magnify an error in these axes by the root of the condition number.
-    extra = (largest_bits(factor[0]) - largest_bits(factor[-1])) * is_wide
+    # An axis leans towards the larger ones by as much as the test allows. A wide table's rows magnify that by the span
+    # of the deviations, and floats can take it out again only across twice their own bits.
+    span = largest_bits(factor[0]) - largest_bits(factor[-1])
+    extra = span * is_wide + max(0, span - 2 * PRECISION)
     gram = _gram_of_factor(factor, _FACTOR_BITS + extra)
     if not _is_conditioned(gram, [0]):
         return None

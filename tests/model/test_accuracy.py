@@ -1,6 +1,7 @@
 """The promise: twelve digits in every variance that is not null."""
 
 import math
+import random
 
 import mpmath
 import numpy as np
@@ -139,6 +140,15 @@ def test_wide_with_variances_far_apart(solver):
     rows, weights = [[10**25 + 10, 10672941.9], [10**25 - 2, 113631583.1]], [5e-27, 5.0]
     model = PCA(center=False, solver=solver).fit(rows, sample_weight=weights)
     assert_right(model, reference(rows, center=False, weights=weights))
+
+
+def test_a_tiny_variance_beside_huge_columns_that_depend_exactly():
+    rng = random.Random(0)
+    for _ in range(12):
+        draws = [(rng.gauss(0, 1), rng.gauss(0, 1), rng.gauss(0, 1)) for _ in range(9)]
+        cells = [(round(a * 99) + 0.5, round(b * 99) + 0.5, c) for a, b, c in draws]
+        rows = [[a * 2.0**400, (3 * a + b) * 2.0**200, b * 2.0**300, c * 1e-100] for a, b, c in cells]
+        assert_right(PCA().fit(rows), reference(rows, digits=700))
 
 
 def test_a_long_collinear_table():
