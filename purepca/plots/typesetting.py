@@ -2,10 +2,12 @@
 
 import re
 from html import escape
+from itertools import zip_longest
 
 from latex2mathml.converter import convert
 
 from ..explain.parts import Formula
+from ..proofs.book import section
 
 _TEX = {"ᵀ": "^T", "²": "^2", "ᵐ": "^m", "₁": "_1", "₂": "_2", "ₖ": "_k", "−": "-", "‖": r"\|", "…": r"\cdots "}
 _TEX.update({"Σ": r"\sum ", "←": r"\leftarrow ", "≈": r"\approx "})
@@ -34,7 +36,12 @@ def _tex(equation: str) -> str:
 
 
 def _proof_html(name: str) -> str:
-    return f"<details><summary>Proof: <code>{name}</code></summary><p>Run: purepca prove {name}</details>"
+    """A section of the book of proofs, whose Markdown has paragraphs, code and mathematics."""
+    pieces, html = re.split(r"(\$\$?)(.+?)\1", section(name), flags=re.DOTALL), ""
+    for text, dollars, tex in zip_longest(pieces[::3], pieces[1::3], pieces[2::3]):
+        html += re.sub(r"`(.+?)`", r"<code>\1</code>", escape(text)).replace("\n\n", "<p>")
+        html += _mathml(tex, "block" if dollars == "$$" else "inline") if tex else ""
+    return f'<details><summary>Proof: <code>{name}</code></summary><div class="scroll"><p>{html}</div></details>'
 
 
 def formula_html(formula: Formula) -> str:

@@ -182,5 +182,7 @@ def test_markup_stays_text(opened):
         assert set(page.locator("#direction .xtitle, #direction .ytitle").all_text_contents()) < set(columns)
         figure(page, "rotations").get_by_role("slider").press("ArrowRight")
         assert sum(name in figure(page, "rotations").locator("output").inner_text() for name in columns) == 2
+        page.locator("details").evaluate_all("all => all.forEach(proof => proof.open = true)")
+        expect(page.locator("details .cue").filter(has_text="Scroll").first).to_be_visible()
         expect(page.locator("#rotations .colorbar")).to_be_visible()
         assert page.locator("i, u, s, a, img").count() == 0

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from decimal import Decimal
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from purepca.cli import main
 from purepca.linalg import steps
 from purepca.plots import markup, points
 from purepca.plots.style import GREY
+from purepca.proofs import book
 from tests.datasets import ROOT, correlated, sample
 from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
 
@@ -333,6 +335,20 @@ def test_a_transposed_files_rows_go_by_its_columns(tmp_path):
     (tmp_path / "t.csv").write_text("gene,s1,s2,s3\na,1,2,4\nb,3,1,2\n")
     assert not main(["fit", str(tmp_path / "t.csv"), "--transpose", "--report", str(tmp_path / "r.html")])
     assert spec_of((tmp_path / "r.html").read_text("utf-8"), "scores")["data"][0]["text"][0] == "column 2 s1"
+
+
+@pytest.mark.parametrize("solver", ["jacobi", "power", "rayleigh", "rqi", "lanczos"])
+def test_formulas_and_proofs_are_whole_mathml(solver):
+    options = {"deflation": "hotelling"} if solver == "rqi" else {}
+    page = own_part(plots.solver_page(steps(C[:3, :3], solver, **options)))
+    if solver == "jacobi":
+        for more in {"scale": "standard", "whiten": True}, {"scale": "minmax", "center": False}:
+            page += own_part(plots.lesson_page(PCA(**more).fit(PLAIN), PLAIN))
+    for name, proof in re.findall(r"Proof: <code>(\w+)(.*?)</details>", page, re.DOTALL):
+        assert proof.count('display="block"') == book.section(name).count("$$") / 2 > 0 and "$" not in proof
+    for formula in map(ElementTree.fromstring, re.findall("<math.*?</math>", page)):
+        assert not re.search(r"[\\^_&{}ᵀ₁²]", "".join(formula.itertext()))
+        assert all(len(part) == 2 for part in formula.iter() if part.tag.endswith(("mfrac", "msub", "msup")))
 
 
 def test_what_cannot_be_drawn_is_refused(monkeypatch):
