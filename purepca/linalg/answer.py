@@ -2,7 +2,7 @@
 
 from typing import Any, Optional
 
-from .checks import check_choice, check_count, symmetric_matrix
+from .checks import check_choice, check_count, in_range, symmetric_matrix
 from .solvers import SOLVERS, largest_pairs, oriented
 
 
@@ -24,4 +24,4 @@ def eigenpairs(
         return decimal_pairs(A, k, solver, digits)
     matrix, unit = symmetric_matrix(A)
     values, vectors = largest_pairs(matrix, check_count("k", k, len(matrix)), solver)
-    return [value * unit for value in values], oriented(values, vectors)
+    return in_range([value * unit for value in values]), oriented(values, vectors)

@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import Any, Callable, Optional
 
-from .primitives import EPSILON, MAX_EXPONENT
+from .primitives import EPSILON, MAX_EXPONENT, SMALLEST
 from .shapes import Rows
 from .vectors import scaled
 
 MAX_SIZE = 2500
 MAX_DIGITS = 100_000
+_OUT_OF_RANGE = "scale the matrix, or ask for digits (in a trace, arithmetic=Decimal)"
 
 
 def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:
@@ -46,7 +47,7 @@ def as_number(value: Any) -> float:
     except (TypeError, ValueError) as error:
         raise TypeError(f"a {type(value).__name__} is not a number; convert it or leave it out ({error})") from None
     if math.isinf(number):
-        raise ValueError("the value is infinite (inf), or too large for a float; correct it or remove the row")
+        raise ValueError("the value is infinite (inf), or too large for a float; correct it, or use a larger unit")
     return number
 
 
@@ -109,10 +110,19 @@ def _float_row(row: Sequence[Any], i: int) -> list[float]:
     return list(row) if is_clean else at_each_entry(finite_number, row, i)
 
 
+def in_range(values: list[float]) -> list[float]:
+    if math.inf in values or -math.inf in values:
+        raise ValueError(f"an eigenvalue is too large for a float; {_OUT_OF_RANGE}")
+    return values
+
+
 def symmetric_matrix(given: Any) -> tuple[Rows, float]:
     """A checked copy of a symmetric matrix, divided by a power of two to keep its squares in range; and that power."""
-    matrix = [_float_row(row, i) for i, row in enumerate(square_rows(given))]
+    rows = square_rows(given)
+    matrix = [_float_row(row, i) for i, row in enumerate(rows)]
     largest = [max(max(row), -min(row)) for row in matrix]
+    if max(largest) < SMALLEST and matrix != list(map(list, rows)):
+        raise ValueError(f"the entries are too small for floats; {_OUT_OF_RANGE}")
     if matrix != list(map(list, zip(*matrix))):
         for i, row in enumerate(matrix):
             for j in range(i):

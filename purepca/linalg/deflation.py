@@ -21,10 +21,10 @@ from typing import Callable, Optional, Union
 from .arithmetic import FLOAT, Arithmetic
 from .elimination import all_below
 from .errors import ConvergenceError
-from .iterates import Iterate
+from .iterates import Iterate, measure
 from .primitives import dot
 from .shapes import Matrix, Rows, Vector
-from .vectors import frobenius, generic_start, identity, mirrored, plus_multiple, times
+from .vectors import frobenius, generic_start, identity, mirrored, plus_multiple, times, unit
 
 
 def hotelling(matrix: Matrix, values: Vector, vectors: Matrix) -> Rows:
@@ -101,6 +101,15 @@ class Hotelling:
             x = plus_multiple(x, -dot(v, x) / dot(v, v), v)
         return x
 
+    def cleared(self, here: Iterate) -> Iterate:
+        """An iterate without its part along the vectors found. That grows where an eigenvalue lies close to `sunk`."""
+        arithmetic, x = self.arithmetic, self.restricted(here.vector)
+        if not any(x):
+            return Iterate(here.vector, here.value, here.gradient, self.norm, *here[4:])
+        x, value, gradient = measure(self.matrix, unit(x, arithmetic), arithmetic)[:3]
+        residual = arithmetic.hypot(*self.restricted(gradient)) / arithmetic.hypot(*x)
+        return Iterate(x, value, gradient, residual, *here[4:])
+
 
 Remainder = Union[Householder, Hotelling]
 Method = Callable[[Matrix, Vector, Arithmetic], Iterator[Iterate]]
@@ -122,12 +131,15 @@ def deflating(
     """
     arithmetic, total = rest.arithmetic, len(rest.matrix)
     found: list[float] = []
+    is_crude = tol is None and 10**6 * arithmetic.epsilon > 1  # with so few digits, go on for as long as it helps
     while True:
         size = len(rest.matrix)
         tolerance = (8 + size) * arithmetic.epsilon * rest.norm + arithmetic.tiny if tol is None else tol * rest.norm
         limit = step_limit(size, arithmetic) if max_steps is None else max_steps
+        before = rest.norm
         for count, here in enumerate(method(rest.matrix, generic_start(rest.matrix, arithmetic), arithmetic)):
-            converged = here.residual <= tolerance
+            is_gaining = is_crude and arithmetic.epsilon * rest.norm / 8 < here.residual < before and count < limit
+            converged, before = here.residual <= tolerance and not is_gaining, here.residual
             yield here, converged
             if converged:
                 break

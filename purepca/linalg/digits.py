@@ -7,6 +7,7 @@ A common denominator makes the entries integers, and their rank tells how many e
 """
 
 import math
+from collections.abc import Sequence
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import Any, Optional
@@ -14,37 +15,63 @@ from typing import Any, Optional
 from .checks import MAX_DIGITS, check_count
 from .errors import ConvergenceError
 from .fixed_point import FixedMatrix
-from .integers import Integers
-from .primitives import PRECISION
-from .rank import PRIME, rank_of
-from .refinement import refined
-from .solvers import largest_pairs
+from .integers import Integers, shift, to_integer
+from .primitives import MAX_EXPONENT, PRECISION
+from .proposal import proposal
+from .rank import rank_of
+from .refinement import improved
 from .written import written_matrix
 
-_SPARE_BITS = 24
+_SHORT_PRIME = (1 << 30) - 35  # one digit of Python's integers, so the quickest to divide by
 
 
-def exact_pairs(entries: Integers, bits: int, solver: str = "auto") -> tuple[list[int], int, Integers, int]:
-    """The values, largest first, in units of 2 ** exponent; that exponent; the vectors as rows; and their bits.
+class _TrimmingMatrix(FixedMatrix):
+    """The larger its eigenvalue, the fewer bits a vector needs here. A fit needs all, for its axes' tiny entries."""
 
-    Each value is within 2 ** -bits of its eigenvalue, relative to it, so a zero is exact. The vectors count in units of
-    2 ** -(their bits), and are orthogonal to within 2 ** -bits.
-    """
+    def sharpened(self, sizes: Sequence[int], vectors: Integers) -> tuple[FixedMatrix, Integers]:
+        least = min(sizes).bit_length()
+        cuts = [max(0, min((size.bit_length() - least) // 2, self.bits - self.reach - 12) - 8) for size in sizes]
+        return super().sharpened(sizes, [[x >> cut << cut for x in v] for v, cut in zip(vectors, cuts)])
+
+
+def _nullity(entries: Integers) -> int:
     size, most = len(entries), len({tuple(row) for row in entries if any(row)})
-    nullity = size - (most if rank_of(entries, PRIME) == most else rank_of(entries))  # the first can only be too low
-    if nullity == size:
-        return [0] * size, 0, [[(i == j) << bits for j in range(size)] for i in range(size)], bits
-    matrix = FixedMatrix(entries, 0, max(0, bits + 8 - PRECISION))
-    found = refined(matrix, largest_pairs(matrix.rounded(), size, solver)[1], 2.0 ** (7 - PRECISION), solver, nullity)
-    if not found:
-        raise ConvergenceError("The refinement", matrix.passes, 1.0)
-    return found.values, found.matrix.unit, found.vectors, found.matrix.bits
+    return size - (
+        most if rank_of(entries, _SHORT_PRIME) == most else rank_of(entries)
+    )  # the first can only be too low
 
 
 def _bits_lost_to_gaps(values: list[int], bits: int) -> int:
     """A vector's error is its value's, over the relative gap to the next. Values that agree to all bits are ties."""
     losses = [abs(a).bit_length() - (a - b).bit_length() for a, b in zip(values, values[1:]) if a != b]
-    return max((loss for loss in losses if loss <= bits + 8), default=0)
+    return max([0] + [loss for loss in losses if loss <= bits])
+
+
+def exact_pairs(entries: Integers, k: int, bits: int, solver: str) -> tuple[list[int], int, Integers]:
+    """The values, largest first, in units of 2 ** exponent; that exponent; and the vectors as rows, of any length.
+
+    Each value is within 2 ** -bits of its eigenvalue, relative to it, so a zero is exact. The goal is finer by what
+    the first k vectors lose to gaps, and if those turn out narrower than was guessed, the refinement goes on.
+    """
+    size, nullity = len(entries), _nullity(entries)
+    if nullity == size:
+        return [0] * size, 0, [[(i == j) << bits for j in range(size)] for i in range(size)]
+    guesses, vectors, held = proposal(entries, solver, nullity)
+    values = sorted((to_integer(x, MAX_EXPONENT) for x in guesses), reverse=True)
+    lost, reach = _bits_lost_to_gaps(values, PRECISION - 8), 2 * PRECISION
+    while True:
+        sizes = sorted(map(abs, values))[nullity:]
+        span = min(sizes[-1].bit_length() - sizes[0].bit_length(), 2 * held)
+        matrix = _TrimmingMatrix(entries, 0, max(0, bits + lost + 10 - PRECISION), span, reach)
+        vectors = [[shift(x, matrix.bits - held) for x in row] for row in vectors]
+        found = improved(matrix, vectors, 2.0 ** (7 - PRECISION), solver, nullity)  # at most 2 ** -(bits + lost + 3)
+        if not found:
+            raise ConvergenceError("The refinement", matrix.passes, 1.0)
+        values, vectors, held = found.values, found.vectors, found.matrix.bits
+        allowed, lost = lost, _bits_lost_to_gaps(values[: k + 1], bits)
+        if lost <= allowed + 1:
+            return values, found.matrix.unit, vectors
+        reach = 3 * bits
 
 
 def _of_length(wanted: int, direction: list[int]) -> list[int]:
@@ -63,12 +90,7 @@ def decimal_pairs(A: Any, k: Optional[int], solver: str, digits: int) -> tuple[l
     denominator = math.lcm(*{x.denominator for row in matrix for x in row})
     integers = [[x.numerator * (denominator // x.denominator) for x in row] for row in matrix]
 
-    bits = math.ceil(places * math.log2(10))
-    values, exponent, vectors, _ = exact_pairs(integers, bits + _SPARE_BITS, solver)
-    lost = _bits_lost_to_gaps(values[: k + 1], bits)
-    if lost > _SPARE_BITS - 8:
-        values, exponent, vectors, _ = exact_pairs(integers, bits + _SPARE_BITS + lost, solver)
-
+    values, exponent, vectors = exact_pairs(integers, k, math.ceil(places * math.log2(10)), solver)
     context = Context(places, Emin=MIN_EMIN, Emax=MAX_EMAX)
     unit = Fraction(2) ** exponent / denominator
     rounded = [_of_length(10**places, vector) for vector in vectors[:k]]

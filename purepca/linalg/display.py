@@ -6,7 +6,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .errors import ConvergenceError
+from .errors import ConvergenceError, counted_steps
 from .rates import with_rates
 from .records import Estimate, Record, Rotation
 
@@ -57,12 +57,14 @@ def _vector(heading: str, entries: Any) -> dict[str, str]:
 def step_table(trace: Any, digits: int = 10) -> StepTable:
     """The whole run. Rows, columns and pairs count from 1, as on a blackboard."""
     rows: list[dict[str, str]] = []
-    ending = "The matrix is diagonal already." if trace.solver == "jacobi" else "Not converged."
+    ending = (
+        "The matrix is diagonal already, to within the tolerance." if trace.solver == "jacobi" else "Not converged."
+    )
     try:
         for step, measured, predicted in with_rates(trace):
             rates = {"measured rate": number_text(measured, 4), "predicted rate": number_text(predicted, 4)}
             rows.append({**_cells(step, digits), **rates})
-            ending = "Converged." if step.converged else f"Not converged after {step.number} steps."
+            ending = "Converged." if step.converged else f"Not converged after {counted_steps(step.number)}."
     except ConvergenceError as error:
         ending = f"{error}."
     idle = {"shift": "0", "pair": "1"}  # a column that only ever says this is left out

@@ -1,6 +1,10 @@
 """What a solver raises instead of returning a wrong answer."""
 
 
+def counted_steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count} steps"
+
+
 class ConvergenceError(ArithmeticError):
     """An iteration reached its limit. `steps` is how many it took, and `residual` what was still left."""
 
@@ -9,4 +13,5 @@ class ConvergenceError(ArithmeticError):
         self.steps, self.residual = steps, residual
 
     def __str__(self) -> str:
-        return "{} did not converge in {} steps (residual {:.3g}); {}".format(*self.args)
+        method, steps, residual, cure = self.args
+        return f"{method} did not converge in {counted_steps(steps)} (residual {residual:.3g}); {cure}"

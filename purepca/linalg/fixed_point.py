@@ -13,6 +13,15 @@ from .products import products
 from .shapes import Matrix, Rows
 
 
+def _trailing_zeros(row: Sequence[int]) -> int:
+    """How many last bits are 0 in every entry. Until the last pass there are many, and the products can do without."""
+    return bit_length(min([x & -x for x in row if x] or [1])) - 1
+
+
+def _shifted(lower: Integers, zeros: list[int]) -> Integers:
+    return [[x << own + other for x, other in zip(row, zeros)] for row, own in zip(lower, zeros)]
+
+
 class FixedMatrix:
     """The symmetric matrix entries * 2 ** exponent, whose eigenvalues are thought to span `span` bits.
 
@@ -80,8 +89,11 @@ class FixedMatrix:
     def congruence(self, vectors: Integers) -> tuple[Integers, Integers, None]:
         """The lower triangles of V A Vᵀ and V Vᵀ."""
         entries = [[x >> self.dropped for x in row] for row in self.entries] if self.dropped else self.entries
-        b = products(vectors, products(vectors, entries), True)
-        return b, [[x >> self.bits for x in row] for row in products(vectors, vectors, True)], None
+        zeros = list(map(_trailing_zeros, vectors))
+        short = [[x >> cut for x in v] for v, cut in zip(vectors, zeros)]
+        images = list(zip(*products(entries, short)))  # quicker with the shorter integers first
+        b, g = _shifted(products(short, images, True), zeros), _shifted(products(short, short, True), zeros)
+        return b, [[x >> self.bits for x in row] for row in g], None
 
     def rounding(self, sizes: Sequence[int], _: None) -> float:
         """What the test did not see. Cutting every entry of a d × d matrix changes it by less than d last units."""
@@ -94,5 +106,5 @@ class FixedMatrix:
         span = self.top - self.dropped + 2 * self.bits - bit_length(min(sizes))
         correct = 2 * self.bits - max(bit_length(dot(v, v) - self.one**2) for v in vectors)  # as their lengths show
         reach = max(2 * correct, self.reach * 9 // 8)
-        finer = FixedMatrix(self.entries, self.exponent, self.extra, max(span, 0), reach)
+        finer = type(self)(self.entries, self.exponent, self.extra, max(span, 0), reach)
         return finer, [[shift(x, finer.bits - self.bits) for x in row] for row in vectors]

@@ -10,7 +10,8 @@ The textbook takes the pairs row by row, or the largest entry each time. The saf
 an entry only if it is negligible beside its own diagonal neighbours: so small eigenvalues keep their digits.
 
 Source: Jacobi, J. reine angew. Math. 30 (1846); Golub and Van Loan, Matrix Computations (4th ed., 2013), section 8.5;
-for the safeguard, Demmel and Veselić, SIAM J. Matrix Anal. Appl. 13 (1992).
+for the safeguard, Demmel and Veselić, SIAM J. Matrix Anal. Appl. 13 (1992); for thresholds, Rutishauser, Numer. Math. 9
+(1966).
 Proofs: rotation_orthogonal, rotation_zeroes_entry, rotation_invariants, rotation_progress, jacobi_contraction,
 jacobi_convergence, jacobi_angle_code, jacobi_rotation_code.
 
@@ -20,14 +21,33 @@ jacobi_convergence, jacobi_angle_code, jacobi_rotation_code.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Callable
+from typing import Callable, Optional
 
 from .arithmetic import FLOAT, Arithmetic
 from .errors import ConvergenceError
 from .shapes import Matrix, Rows, Vector
 
-MAX_SWEEPS = 60
+MAX_SWEEPS = 100
 Pivots = Iterable[tuple[int, int]]
+PivotRule = Callable[[Matrix, Arithmetic], Pivots]  # gives the pairs of one sweep
+
+
+def jacobi_rotations(
+    a: Rows, vectors: Rows, arithmetic: Arithmetic = FLOAT, rule: Optional[PivotRule] = None
+) -> Iterator[tuple[int, int, int, float]]:
+    """Diagonalise A in place, turning the vectors along with it. Yields (sweep, p, q, tan θ) after each rotation."""
+    for sweep in range(1, MAX_SWEEPS + 1):
+        finished = True
+        for p, q in (rule or sorted_pivots)(a, arithmetic):
+            if matters(a, p, q, arithmetic):
+                t = tangent(a[p][p], a[q][q], a[p][q], arithmetic)
+                rotate(a, p, q, t, arithmetic)
+                vectors[p], vectors[q] = rotate_rows(vectors[p], vectors[q], t, arithmetic)
+                finished = False
+                yield sweep, p, q, t
+        if finished:
+            return
+    raise ConvergenceError("Jacobi iteration", MAX_SWEEPS, off_diagonal_norm(a, arithmetic))
 
 
 def tangent(a_pp: float, a_qq: float, a_pq: float, arithmetic: Arithmetic = FLOAT) -> float:
@@ -38,17 +58,6 @@ def tangent(a_pp: float, a_qq: float, a_pq: float, arithmetic: Arithmetic = FLOA
     gap, twice = a_qq - a_pp, a_pq + a_pq
     root = arithmetic.hypot(gap, twice)
     return twice / (gap + root if gap >= 0 else gap - root)
-
-
-def rotate_rows(x: Vector, y: Vector, t: float, arithmetic: Arithmetic = FLOAT) -> tuple[list[float], list[float]]:
-    """Turn two rows by the angle whose tangent is t."""
-    c = 1 / arithmetic.hypot(1, t)
-    s = t * c
-    x, y = list(x), list(y)
-    for j in range(len(x)):
-        x_j, y_j = x[j], y[j]
-        x[j], y[j] = c * x_j - s * y_j, s * x_j + c * y_j
-    return x, y
 
 
 def rotate(a: Rows, p: int, q: int, t: float, arithmetic: Arithmetic = FLOAT) -> None:
@@ -65,9 +74,16 @@ def rotate(a: Rows, p: int, q: int, t: float, arithmetic: Arithmetic = FLOAT) ->
     x[q] = y[p] = c - c
 
 
-def off_diagonal_norm(a: Matrix, arithmetic: Arithmetic = FLOAT) -> float:
-    half = arithmetic.hypot(*[arithmetic.hypot(*row[:i]) for i, row in enumerate(a)])
-    return half * arithmetic.sqrt(arithmetic.number(2))
+def rotate_rows(x: Vector, y: Vector, t: float, arithmetic: Arithmetic = FLOAT) -> tuple[list[float], list[float]]:
+    """Turn two rows by the angle whose tangent is t."""
+    c = 1 / arithmetic.hypot(1, t)
+    s = t * c
+    x, y = list(x), list(y)
+    for j, x_j in enumerate(x):
+        y_j = y[j]
+        x[j] = c * x_j - s * y_j
+        y[j] = s * x_j + c * y_j
+    return x, y
 
 
 def matters(a: Matrix, p: int, q: int, arithmetic: Arithmetic) -> bool:
@@ -88,24 +104,16 @@ def largest_pivots(a: Matrix, arithmetic: Arithmetic) -> Pivots:
 
 
 def sorted_pivots(a: Matrix, arithmetic: Arithmetic) -> Pivots:
-    """One sweep with the large entries first, which gains much of what the search does without its cost."""
+    """One sweep with the large entries first, which gains much of what the search does without its cost.
+
+    A long sweep passes over the entries that have fallen below its median, since the larger ones would refill them.
+    """
     entries = [(-abs(row[p]), q, p) for q, row in enumerate(a) for p in range(q) if matters(a, p, q, arithmetic)]
-    return [(p, q) for _, q, p in sorted(entries)]
+    entries.sort()
+    threshold = -entries[len(entries) // 2][0] if len(entries) > 60 else 0
+    return ((p, q) for _, q, p in entries if abs(a[p][q]) >= threshold)
 
 
-def jacobi_rotations(
-    a: Rows, vectors: Rows, arithmetic: Arithmetic = FLOAT, rule: Callable[[Matrix, Arithmetic], Pivots] = sorted_pivots
-) -> Iterator[tuple[int, int, int, float]]:
-    """Diagonalise A in place, turning the vectors along with it. Yields (sweep, p, q, tan θ) after each rotation."""
-    for sweep in range(1, MAX_SWEEPS + 1):
-        finished = True
-        for p, q in rule(a, arithmetic):
-            if matters(a, p, q, arithmetic):
-                t = tangent(a[p][p], a[q][q], a[p][q], arithmetic)
-                rotate(a, p, q, t, arithmetic)
-                vectors[p], vectors[q] = rotate_rows(vectors[p], vectors[q], t, arithmetic)
-                finished = False
-                yield sweep, p, q, t
-        if finished:
-            return
-    raise ConvergenceError("Jacobi iteration", MAX_SWEEPS, off_diagonal_norm(a, arithmetic))
+def off_diagonal_norm(a: Matrix, arithmetic: Arithmetic = FLOAT) -> float:
+    half = arithmetic.hypot(*[arithmetic.hypot(*row[:i]) for i, row in enumerate(a)])
+    return half * arithmetic.sqrt(arithmetic.number(2))

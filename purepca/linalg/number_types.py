@@ -59,19 +59,24 @@ def _arithmetic_for(kind: Any, matrix: list[list[Any]]) -> Arithmetic:
     sqrt: Any = kind.sqrt if epsilon else _fraction_root
     if not epsilon:
         return Arithmetic(kind, sqrt, hypot, lambda *entries: max(entries, key=abs), 0, 0, 53)
+    if 100 * epsilon > 1:
+        raise ValueError("the arithmetic has under 3 digits, too few to tell an answer from rounding; give it more")
     smallest = min((abs(x) for row in matrix for x in row if x), default=1)
     bits = as_fraction(epsilon).denominator.bit_length()
     return Arithmetic(kind, sqrt, hypot, hypot, epsilon, epsilon**20 * smallest, bits)
 
 
 def converted(kind: Any, value: Any, unit: Any = 1) -> Any:
-    """value / unit, rounded to the type."""
+    """value / unit, rounded once to the type."""
     exact = as_fraction(value) / as_fraction(unit)
+    if hasattr(kind, "context"):  # mpf would round the numerator first
+        return kind.context.fdiv(exact.numerator, exact.denominator)
     if kind is not Float32:
         return kind(exact.numerator) / exact.denominator
     if abs(exact) >= 2**128 - 2**103:
         raise ValueError("a value is too large for float32; scale it down")
-    return Float32(float(exact))
+    last_place = Fraction(2) ** max(math.frexp(exact)[1] - 24, -149)
+    return Float32(float(round(exact / last_place) * last_place))
 
 
 def read_as(kind: Any, given: Any) -> tuple[Arithmetic, list[list[Any]], Any]:
@@ -79,10 +84,14 @@ def read_as(kind: Any, given: Any) -> tuple[Arithmetic, list[list[Any]], Any]:
     single = isinstance(kind, str) and kind == "float32"
     if not (single or kind is Fraction or (isinstance(kind, type) and hasattr(kind, "sqrt"))):
         raise ValueError(f"arithmetic must be float, 'float32', Decimal, Fraction or mpmath.mpf, not {kind!r}")
-    matrix = [[converted(Float32 if single else kind, x) for x in row] for row in written_matrix(given)]
+    written = written_matrix(given)
+    matrix = [[converted(Float32 if single else kind, x) for x in row] for row in written]
     if not single:
         return _arithmetic_for(kind, matrix), matrix, 1
-    unit = 2.0 ** math.frexp(max(abs(x) for row in matrix for x in row))[1]  # keeps squares in range
+    largest = max(abs(x) for row in matrix for x in row)
+    if largest < 2**-126 and matrix != written:
+        raise ValueError("the entries are too small for float32; scale them up")
+    unit = 2.0 ** math.frexp(largest)[1]  # keeps squares in range
     return FLOAT32, [[x / unit for x in row] for row in matrix], unit
 
 

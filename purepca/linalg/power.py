@@ -66,7 +66,7 @@ def power_iterates(
         shift = 0 if plain else shift_below(matrix, arithmetic)
     yield measure(matrix, start, arithmetic, "start", shift)
     multiplier = minus_shift(matrix, shift)
-    if plain:
+    if plain or not arithmetic.epsilon:  # squaring would only double the length of exact numbers
         vectors: Iterator[tuple[Vector, int]] = ((x, 1) for x in power_iteration(multiplier, start, arithmetic))
     else:
         vectors = squaring(multiplier, start, arithmetic)

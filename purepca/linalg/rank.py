@@ -22,8 +22,10 @@ def rank_of(matrix: Integers, prime: int = 0) -> int:
         if found:
             top, rows = rows[found[0]], rows[: found[0]] + rows[found[0] + 1 :]
             pivot = top[0]
-            crossed = ([pivot * x - row[0] * y for x, y in zip(row, top)] for row in rows)
-            rows = [[x % prime for x in row] if prime else [x // last for x in row] for row in crossed]
+            if prime:
+                rows = [[(pivot * x - row[0] * y) % prime for x, y in zip(row, top)] for row in rows]
+            else:
+                rows = [[(pivot * x - row[0] * y) // last for x, y in zip(row, top)] for row in rows]
             rank, last = rank + 1, pivot
         rows = [row[1:] for row in rows]
     return rank

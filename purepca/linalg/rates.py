@@ -42,16 +42,9 @@ def cubic_rate(values: Sequence[float], shift: float, residual: float) -> float:
     return (residual / (first - second)) ** 2
 
 
-def ascent_rate(values: Sequence[float]) -> float:
-    """At worst (1 - ξ) / (1 + ξ), where ξ is the top gap as a share of the spread."""
-    gap = (values[0] - values[1]) / (values[0] - values[-1])
+def ascent_rate(gap: float) -> float:
+    """At worst, where the top gap is this share of the spread. Lanczos does as well as if the gap were its root."""
     return (1 - gap) / (1 + gap)
-
-
-def lanczos_rate(values: Sequence[float]) -> float:
-    """At worst (1 - √ξ) / (1 + √ξ), by Chebyshev's polynomials: as if the gap were its own square root."""
-    root = math.sqrt((values[0] - values[1]) / (values[0] - values[-1]))
-    return (1 - root) / (1 + root)
 
 
 def jacobi_rate(size: int) -> float:
@@ -68,10 +61,11 @@ def _predicted(step: Record, values: Sequence[float], residual: float, unit: Any
     shift = float(step.shift / unit)
     if len(values) < 2:
         return None
+    gap = (values[0] - values[1]) / (values[0] - values[-1])
     if not isinstance(step, Estimate):
-        return lanczos_rate(values)
+        return ascent_rate(math.sqrt(gap))
     if step.phase == "ascent":
-        return ascent_rate(values)
+        return ascent_rate(gap)
     if step.phase == "rqi":
         return cubic_rate(values, shift, residual)
     return inverse_rate(values, shift) if step.phase == "inverse" else power_rate(values, shift, step.stride)

@@ -87,11 +87,15 @@ def _cluster_axes(
 
 
 def refined(matrix: Any, proposal: Matrix, goal: float, solver: str, nullity: int = 0) -> Optional[Accepted]:
-    """The proposed vectors, improved until the error is within the goal; or None if this arithmetic cannot get there.
+    """`improved`, from vectors in floats."""
+    return improved(matrix, matrix.from_floats(proposal), goal, solver, nullity)
+
+
+def improved(matrix: Any, vectors: list[Any], goal: float, solver: str, nullity: int) -> Optional[Accepted]:
+    """The vectors, corrected until the error is within the goal; or None if this arithmetic cannot get there.
 
     `nullity` eigenvalues are known to be 0. Their entries of B are measured against the least of the others.
     """
-    vectors = matrix.from_floats(proposal)
     for _ in range(matrix.passes):
         b, g, images = matrix.congruence(vectors)
         values = [matrix.divide(x[-1] * matrix.one, y[-1]) for x, y in zip(b, g)]
@@ -118,5 +122,7 @@ def refined(matrix: Any, proposal: Matrix, goal: float, solver: str, nullity: in
                 turned = matrix.combined(matrix.from_floats(axes), [vectors[i] for i in members])
                 for i, vector in zip(members, turned):
                     vectors[i] = vector
+        if len(set(labels)) < len(labels):  # a cluster shows its block only beside others that have every bit
+            sizes = [min(sizes)] * len(sizes)
         matrix, vectors = matrix.sharpened(sizes, vectors)
     return None

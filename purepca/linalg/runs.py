@@ -90,7 +90,8 @@ def estimate_records(read: Reading, given: Steering) -> Iterator[Estimate]:
     def method(matrix: Matrix, start: Vector, arithmetic: Arithmetic) -> Iterator[Iterate]:
         if given.start or given.deflation == "hotelling":
             start = unit(_start_in(rest, read.matrix, given.start), arithmetic)
-        return iterates(matrix, start, arithmetic, *options)
+        run = iterates(matrix, start, arithmetic, *options)
+        return map(rest.cleared, run) if isinstance(rest, Hotelling) and rest.found and given.shift is not None else run
 
     number = component = 0
     limit = given.max_steps or (PLAIN_STEPS if plain else None)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, Optional
 
-from .checks import check_choice, check_count, is_whole
+from .checks import check_choice, check_count, in_range, is_whole
 from .errors import ConvergenceError
 from .reading import Reading
 from .records import Estimate, Record, Rotation
 from .runs import PIVOT_RULES, Steering, estimate_records, ritz_records, rotation_records
 from .shapes import Pairs
-from .vectors import descending, diagonal_of, identity
+from .vectors import diagonal_of, identity, largest_first
 
 STEERED_BY = {
     "jacobi": ("pivot",),
@@ -94,7 +94,10 @@ class Trace:
         except ConvergenceError as error:
             if not self.plain:
                 name, count, residual, cure = error.args
-                cure = "allow more with max_steps, or pass plain=True" if count == given.max_steps else cure
+                if count == given.max_steps:
+                    cure = "allow more with max_steps, or pass plain=True"
+                elif given.shift is not None and not read.exact:
+                    cure = "two eigenvalues are about equally far from the shift, so move it or leave it out"
                 raise ConvergenceError(name, count, float(min(read.value(residual), 1e308)), cure) from None
 
     def pairs(self) -> Pairs:
@@ -109,8 +112,8 @@ class Trace:
             else:
                 values = diagonal_of(step.matrix) if isinstance(step, Rotation) else list(step.values)
                 vectors = list(step.vectors)
-        kept = descending(values)[: self.k]
-        return [values[i] for i in kept], [list(vectors[i]) for i in kept]
+        values, rows = largest_first(in_range(values), [list(vector) for vector in vectors])
+        return values[: self.k], rows[: self.k]
 
     def __iter__(self) -> "Trace":
         return self

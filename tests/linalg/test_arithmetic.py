@@ -11,7 +11,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from purepca.linalg import ConvergenceError, steps
+from purepca.linalg import ConvergenceError, eigenpairs, steps
 from tests.datasets import ROOT
 from tests.matrices import errors, families
 
@@ -134,3 +134,41 @@ def test_floats_load_no_other_number_type():
         "assert not {'decimal', 'fractions', 'mpmath'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-S", "-c", program], cwd=ROOT, check=True)
+
+
+def test_a_tie_about_the_shift_ends_a_run_in_fractions():
+    with pytest.raises(ConvergenceError):
+        list(steps([[1, 1], [1, 1]], "power", shift=1, start=[1, 0], arithmetic=Fraction))
+
+
+def test_entries_are_rounded_only_once():
+    just_past_a_tie = 1 + Fraction(1, 2**24) + Fraction(1, 2**80)
+    assert steps([[just_past_a_tie]], arithmetic="float32").matrix == ((1 + 2**-23,),)
+    with mpmath.workprec(53):
+        for numerator in range(10**20, 10**20 + 10**6, 10**4 + 1):  # Python divides integers with one rounding
+            assert steps([[Fraction(numerator, 7)]], arithmetic=mpmath.mpf).matrix == ((numerator / 7,),)
+
+
+@pytest.mark.parametrize(("kind", "power"), [(float, 400), (float, 320), ("float32", 50), ("float32", 43)])
+def test_a_matrix_that_underflows_is_refused(kind, power):
+    with pytest.raises(ValueError, match="too small for float"):
+        steps([[Fraction(x, 10**power) for x in row] for row in ([2, 1], [1, 3])], arithmetic=kind)
+
+
+def test_an_eigenvalue_that_overflows_is_refused():
+    for solve in eigenpairs, lambda matrix: steps(matrix).pairs():
+        with pytest.raises(ValueError, match="too large for a float"):
+            solve([[1e308, 1e308], [1e308, 1e308]])
+
+
+@every_solver
+@pytest.mark.parametrize("digits", [3, 4])
+def test_a_run_in_a_few_digits_gets_nearly_all_of_them(solver, digits):
+    with decimal.localcontext(decimal.Context(digits)):
+        vector = steps([[2, 1], [1, 3]], solver, arithmetic=Decimal).pairs()[1][0]
+    assert abs(float(vector[1] / vector[0]) - (1 + math.sqrt(5)) / 2) <= 2 * 10 ** (1 - digits)
+
+
+def test_two_digits_are_too_few():
+    with decimal.localcontext(decimal.Context(2)), pytest.raises(ValueError, match="under 3 digits"):
+        steps([[2, 1], [1, 3]], arithmetic=Decimal)

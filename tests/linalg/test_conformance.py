@@ -82,7 +82,7 @@ def test_running_out_of_steps_raises(solver, size, monkeypatch):
     for module in jacobi, tridiagonal:
         monkeypatch.setattr(module, "MAX_SWEEPS", 1)
     monkeypatch.setattr(deflation, "step_limit", lambda size, arithmetic: 1)
-    with pytest.raises(ConvergenceError, match="did not converge in 1 steps") as caught:
+    with pytest.raises(ConvergenceError, match="did not converge in 1 step ") as caught:
         eigenpairs(families(size)["random"], solver=solver)
     assert caught.value.steps == 1 and caught.value.residual > 0
 

@@ -1,6 +1,7 @@
 """`eigenpairs(digits=)` against mpmath, which is given many more digits."""
 
 import decimal
+import random
 from decimal import Decimal
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purepca.linalg import eigenpairs
-from purepca.linalg.rank import PRIME
+from purepca.linalg.digits import _SHORT_PRIME
 from tests.matrices import families
 
 
@@ -77,7 +78,7 @@ def test_a_value_far_below_the_range_of_floats():
 
 def test_repeated_rows_and_a_determinant_that_the_rank_tests_prime_divides():
     check([[2, 2, 0, 1], [2, 2, 0, 1], [0, 0, 0, 0], [1, 1, 0, -3]], 20)
-    check([[1, 1], [1, 1 + PRIME]], 20)
+    check([[1, 1], [1, 1 + _SHORT_PRIME]], 20)
 
 
 def test_decimals_count_as_written_and_floats_as_stored():
@@ -102,3 +103,21 @@ def test_the_callers_decimal_context_does_not_matter():
 def test_bad_digits(digits):
     with pytest.raises(ValueError, match="digits must be a whole number from 1 to"):
         eigenpairs([[1]], digits=digits)
+
+
+@pytest.mark.parametrize("decades", [9, 35, 70])
+@pytest.mark.parametrize("signs", [(1, 1), (1, -1)])
+def test_a_dense_matrix_whose_values_span_many_floats(decades, signs):
+    """Orthogonal rows of one length give it tied values too."""
+    axes = [[(-1) ** bin(i & j).count("1") for j in range(8)] for i in range(8)]
+    values = [signs[i % 2] * Fraction(10) ** (-decades * power) for i, power in enumerate([0, 1, 1, 2, 3, 3, 4, 5])]
+    matrix = [[sum(x * v[i] * v[j] for x, v in zip(values, axes)) for j in range(8)] for i in range(8)]
+    check(matrix, 25, spare=6 * decades)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tiny_values_of_one_size_far_below_a_large_one(seed):
+    rng = random.Random(seed)
+    rows = [[rng.randint(1, 9) * Fraction(10) ** (-7 * j) for j in range(4)] for _ in range(4)]
+    values = [-1, Fraction(-1, 10**90), Fraction(-1, 10**90), Fraction(1, 10**20)]
+    check([[sum(x * v[i] * v[j] for x, v in zip(values, rows)) for j in range(4)] for i in range(4)], 5, spare=200)

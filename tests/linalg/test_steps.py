@@ -289,3 +289,16 @@ def test_bad_options_are_refused_before_the_first_step(solver, options, message)
 def test_a_bad_matrix_is_refused_before_the_first_step():
     with pytest.raises(ValueError, match="symmetric"):
         steps([[1, 2], [3, 4]])
+
+
+@pytest.mark.parametrize("beside", [0, 1e-14, -1e-12, 1e-10, 1e-7])
+def test_a_shift_beside_an_eigenvalue_costs_hotellings_vectors_no_orthogonality(beside):
+    for shift in 0.5, 1.0, 8.0:
+        values, vectors = steps(MATRIX, "power", shift=shift + beside, deflation="hotelling").pairs()
+        assert max(errors(MATRIX, values, vectors)) <= 1e-14 and values == near([8, 4, 1, 0.5])
+
+
+@pytest.mark.parametrize("shift", [0, 1e300])
+def test_a_shift_that_favours_no_eigenvalue_is_blamed(shift):
+    with pytest.raises(ConvergenceError, match="equally far from the shift"):
+        list(steps(PLUS_MINUS, "power", shift=shift, start=[1, 0]))
