@@ -18,11 +18,9 @@ from .fixed_point import FixedMatrix
 from .integers import Integers, shift, to_integer
 from .primitives import MAX_EXPONENT, PRECISION
 from .proposal import proposal
-from .rank import rank_of
+from .rank import exact_rank
 from .refinement import improved
 from .written import written_matrix
-
-_SHORT_PRIME = (1 << 30) - 35  # one digit of Python's integers, so the quickest to divide by
 
 
 class _TrimmingMatrix(FixedMatrix):
@@ -32,13 +30,6 @@ class _TrimmingMatrix(FixedMatrix):
         least = min(sizes).bit_length()
         cuts = [max(0, min((size.bit_length() - least) // 2, self.bits - self.reach - 12) - 8) for size in sizes]
         return super().sharpened(sizes, [[x >> cut << cut for x in v] for v, cut in zip(vectors, cuts)])
-
-
-def _nullity(entries: Integers) -> int:
-    size, most = len(entries), len({tuple(row) for row in entries if any(row)})
-    return size - (
-        most if rank_of(entries, _SHORT_PRIME) == most else rank_of(entries)
-    )  # the first can only be too low
 
 
 def _bits_lost_to_gaps(values: list[int], bits: int) -> int:
@@ -53,7 +44,7 @@ def exact_pairs(entries: Integers, k: int, bits: int, solver: str) -> tuple[list
     Each value is within 2 ** -bits of its eigenvalue, relative to it, so a zero is exact. The goal is finer by what
     the first k vectors lose to gaps, and if those turn out narrower than was guessed, the refinement goes on.
     """
-    size, nullity = len(entries), _nullity(entries)
+    size, nullity = len(entries), len(entries) - exact_rank(entries)
     if nullity == size:
         return [0] * size, 0, [[(i == j) << bits for j in range(size)] for i in range(size)]
     guesses, vectors, held = proposal(entries, solver, nullity)

@@ -12,6 +12,7 @@ Source: Bareiss, Sylvester's identity and multistep integer-preserving Gaussian 
 from .integers import Integers
 
 PRIME = (1 << 60) - 93
+SHORT_PRIME = (1 << 30) - 35  # one digit of Python's integers, so the quickest to divide by
 
 
 def rank_of(matrix: Integers, prime: int = 0) -> int:
@@ -29,3 +30,9 @@ def rank_of(matrix: Integers, prime: int = 0) -> int:
             rank, last = rank + 1, pivot
         rows = [row[1:] for row in rows]
     return rank
+
+
+def exact_rank(matrix: Integers) -> int:
+    """Quick if the rank modulo a prime, which is never too high, is the number of different rows that are not zero."""
+    most = len({tuple(row) for row in matrix if any(row)})
+    return most if rank_of(matrix, SHORT_PRIME) == most else rank_of(matrix)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purepca.linalg import eigenpairs
-from purepca.linalg.digits import _SHORT_PRIME
+from purepca.linalg.rank import SHORT_PRIME
 from tests.matrices import families
 
 
@@ -78,7 +78,7 @@ def test_a_value_far_below_the_range_of_floats():
 
 def test_repeated_rows_and_a_determinant_that_the_rank_tests_prime_divides():
     check([[2, 2, 0, 1], [2, 2, 0, 1], [0, 0, 0, 0], [1, 1, 0, -3]], 20)
-    check([[1, 1], [1, 1 + _SHORT_PRIME]], 20)
+    check([[1, 1], [1, 1 + SHORT_PRIME]], 20)
 
 
 def test_decimals_count_as_written_and_floats_as_stored():
