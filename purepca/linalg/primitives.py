@@ -38,14 +38,17 @@ except TypeError:  # boards cannot inherit from two built-in types: there a meth
 
 
 def _looped_dot(a: Any, b: Any) -> Any:
-    total = a[0] * b[0] if a else 0
-    for i in range(1, len(a)):
-        total += a[i] * b[i]
+    total = i = 0
+    for x in a:  # on a board, zip would make a tuple for each term
+        total += x * b[i]
+        i += 1
     return total
 
 
 def _looped_hypot(*entries: float) -> float:
-    squares = _looped_dot(entries, entries)
+    squares = 0.0
+    for x in entries:
+        squares += x * x
     if 1 / SAFE < squares < SAFE:
         return math.sqrt(squares)
     largest = max(map(abs, entries), default=0.0) or 1.0
@@ -54,8 +57,11 @@ def _looped_hypot(*entries: float) -> float:
 
 
 def _counted_bits(n: int) -> int:
-    digits = hex(abs(n))
-    return 4 * (len(digits) - 3) + math.frexp(int(digits[2], 16))[1]
+    n, dropped = abs(n), 0
+    while n >> 120:  # beyond a board's floats
+        n, dropped = n >> 120, dropped + 120
+    bits = math.frexp(n)[1]
+    return dropped + bits - (n and not n >> bits - 1)  # as a float, n may have rounded up to a power of two
 
 
 def _newton_isqrt(n: int) -> int:
