@@ -5,6 +5,7 @@ The modules are joined in the order of their imports, and a definition is kept o
 
 import ast
 import dis
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
@@ -78,23 +79,35 @@ def _definition(heading: str, text: str) -> Definition:
     return Definition(heading, text, _names(code, "STORE_NAME"), _globals_read(code))
 
 
-def definitions(module: str, seen: set[str]) -> Iterator[Definition]:
-    """A module's definitions, after those of the modules that it imports. An import's heading is empty."""
-    if module in seen:
-        return
-    seen.add(module)
+@functools.cache
+def _read(module: str) -> tuple[list[str], list[Definition]]:
+    """The modules that this one imports, and its own definitions. An import's heading is empty."""
     source = files("purepca").joinpath(module + ".py").read_text(encoding="utf-8")
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.ImportFrom) and node.level:
-            yield from definitions("/".join(module.split("/")[: -node.level] + str(node.module).split(".")), seen)
+    imported = [
+        "/".join(module.split("/")[: -node.level] + str(node.module).split("."))
+        for node in ast.parse(source).body
+        if isinstance(node, ast.ImportFrom) and node.level
+    ]
     source = portable(source)
     lines = source.splitlines(keepends=True)
     docstring, *statements = ast.parse(source).body
     heading = f"\n\n# {f' purepca/{module}.py ':=^118}\n" + "".join(lines[: docstring.end_lineno])
+    own = []
     for above, node in zip([docstring, *statements], statements):
         text = "".join(lines[above.end_lineno : node.end_lineno])
         is_import = isinstance(node, (ast.Import, ast.ImportFrom))
-        yield _definition("", text.strip()) if is_import else _definition(heading, text)
+        own.append(_definition("", text.strip()) if is_import else _definition(heading, text))
+    return imported, own
+
+
+def definitions(module: str, seen: set[str]) -> Iterator[Definition]:
+    """A module's definitions, after those of the modules that it imports."""
+    if module not in seen:
+        seen.add(module)
+        imported, own = _read(module)
+        for other in imported:
+            yield from definitions(other, seen)
+        yield from own
 
 
 def _with_stubs(candidates: list[Definition], names: list[str]) -> Iterator[Definition]:
