@@ -17,23 +17,26 @@ from .primitives import PRECISION, SMALL_HEAP, dot
 from .shapes import Rows, Vector
 
 ON_A_BOARD = SMALL_HEAP and PRECISION <= 24
+_collector: Any = gc
+BOARD_HEAP: int = _collector.mem_free() + _collector.mem_alloc() if ON_A_BOARD else 0  # in bytes
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def tidily(function: Function) -> Function:
-    """On a board, run it with frequent collections. They keep all that lasts together, at the foot of the heap."""
-    collector: Any = gc
+def tidily(function: Function, parts: int = 48) -> Function:
+    """On a board, run it with a collection whenever it has used one of so many parts of the heap.
+
+    That keeps all that lasts together, at the foot of the heap, and the top clear for long objects.
+    """
     if not (ON_A_BOARD and hasattr(gc, "threshold")):
         return function
-    between_collections = (collector.mem_free() + collector.mem_alloc()) // 48
 
     def run(*arguments: Any) -> Any:
-        usual = collector.threshold()
-        collector.threshold(between_collections)
+        usual = _collector.threshold()
+        _collector.threshold(BOARD_HEAP // parts)
         try:
             return function(*arguments)
         finally:
-            collector.threshold(usual)
+            _collector.threshold(usual)
 
     return run  # type: ignore[return-value]
 

@@ -3,20 +3,19 @@
 Source: Li, Yue, Valle-Cervantes and Qin, Recursive PCA for adaptive process monitoring, J. Process Control 10 (2000).
 """
 
-import gc
 import math
 from typing import Any, Callable, NamedTuple, Optional
 
 from ..linalg.checks import MAX_SIZE, as_number, as_row, check_choice, is_whole
+from ..linalg.compact import BOARD_HEAP, Function, tidily
 from ..linalg.integers import to_float, to_integer
-from ..linalg.primitives import SAFE, SMALL_HEAP, bit_length
 from ..linalg.shapes import Vector
+from ..moments.rows import is_plain_row
 from ..moments.running import Running, no_rows, with_row
 from ..numerics.limits import q_growth, q_tail, quantile, t2_tail
 from ..numerics.running_fit import RunningFit
 
 _MONITOR_FORMAT = "purepca-monitor"
-_PLAIN_NUMBERS = {float, int}
 _SAVED_PLACES = 64  # the binary places of `forget` and `level`
 
 
@@ -31,6 +30,11 @@ def _checksum(numbers: list[int]) -> int:
     for x in numbers:
         total = (31 * total + x) % 1000000007
     return total
+
+
+def _keeping_room(function: Function, running: Running) -> Function:
+    """Tidiness takes time, so it is spared while the sums' text would fill less than 1/64 of a board's heap."""
+    return tidily(function, 8) if 0 < BOARD_HEAP < 8 * running.slot * len(running.packed) ** 2 else function
 
 
 class _Limit:
@@ -95,7 +99,7 @@ class Monitor:
         numbers, running = self._numbers(row), self._running
         if not running.rows:
             running = no_rows(len(numbers), self.forget, self.scale == "minmax")
-        self._running = with_row(running, numbers, self.forget)
+        self._running = _keeping_room(with_row, running)(running, numbers, self.forget)
 
     def check(self, row: Any) -> Check:
         """How unusual a reading is, by those learnt so far. Nothing is learnt from it."""
@@ -110,6 +114,7 @@ class Monitor:
         fit, t2_limit, q_limit = self._refreshed()
         return t2_limit.value(), q_limit.value() * fit.unit * fit.unit
 
+    @tidily
     def to_json(self) -> str:
         """The state is saved as integers in hexadecimal, which every interpreter reads back exactly."""
         running, width = self._running, len(self._running.places)
@@ -118,20 +123,14 @@ class Monitor:
         self._solved = None  # so that this monitor and the saved one go on alike, to the last bit
         state = [to_integer(x, _SAVED_PLACES) for x in (self.forget, self.level)] + [self.n_components, self.refresh]
         state += list(running[:5]) + running.packed + running.places + sum(running.ends or [], []) + self._start
-        if SMALL_HEAP:  # on a board, copy the state to the foot of the heap, to clear room for the text
-            gc.collect()
-            state, running = [x + 0 for x in state], no_rows(0, 1, False)
-            self._take_up(state, width)
-            gc.collect()
-        room = bytearray(sum(bit_length(x) // 4 + 8 for x in state) + 200)  # kept clear of the parts
         parts = list(map(hex, state + [_checksum(state)]))
         scale = f'"{self.scale}"' if self.scale else "null"
         head = f'{{"format": "{_MONITOR_FORMAT}", "version": 1, "scale": {scale}, "columns": {width}, "state": ["'
         parts[0], parts[-1] = head + parts[0], parts[-1] + '"]}\n'
-        del room
         return '", "'.join(parts)  # json.dumps would need twice the room
 
     @classmethod
+    @tidily
     def from_json(cls, text: str) -> "Monitor":
         import json
 
@@ -147,23 +146,21 @@ class Monitor:
             raise ValueError(f"this is not the text that a Monitor's to_json gave ({error}); save it again") from None
         forget, level = (to_float(x, 1, -_SAVED_PLACES) for x in state[:2])
         monitor = cls(state[2], scale=scale, forget=forget, level=level, refresh=state[3])
-        monitor._take_up(state, width)
+        packed, places, *lists = [state[10 + i * width : 10 + (i + 1) * width] for i in range(5)]
+        ends, monitor._start = (lists[:2], lists[2]) if scale == "minmax" else (None, lists[0])
+        monitor._running = Running(state[4], state[5], state[6], state[7], state[8], [state[9]] + packed, places, ends)
         return monitor
 
-    def _take_up(self, state: list[int], width: int) -> None:
-        places, *lists = [state[10 + i * width : 10 + (i + 1) * width] for i in (1, 2, 3, 4)]
-        ends, self._start = (lists[:2], lists[2]) if self.scale == "minmax" else (None, lists[0])
-        self._running = Running(state[4], state[5], state[6], state[7], state[8], state[9 : 10 + width], places, ends)
-
     def _numbers(self, row: Any) -> Vector:
-        cells, width = as_row(row), len(self._running.places)
+        width = len(self._running.places)
+        if width and is_plain_row(row, width):
+            return row  # type: ignore[no-any-return]
+        cells = as_row(row)
         if cells is None:
             raise TypeError(f"a reading is a list of numbers, not a {type(row).__name__}")
         if len(cells) != width if width else not self.n_components <= len(cells) <= MAX_SIZE:
-            wanted = width or f"{self.n_components} to {MAX_SIZE}"
+            wanted = width or f"n_components={self.n_components} or more, up to {MAX_SIZE}"
             raise ValueError(f"the reading has {len(cells)} values; this monitor needs {wanted}")
-        if set(map(type, cells)) <= _PLAIN_NUMBERS and max(map(abs, cells)) < SAFE and math.isfinite(sum(cells)):
-            return cells
         numbers = []
         for j, cell in enumerate(cells):
             try:
@@ -185,7 +182,7 @@ class Monitor:
             if running.packed[0] ** 2 <= (k + 1) * running.squared_weights or running.rows < k + 2:
                 raise ValueError(f"{running.rows} readings are too few for n_components={k}; update with more first")
             self._start, self._solved = self._last_axes(), None
-            fit = RunningFit(running, k, self.scale, self._start)
+            fit = _keeping_room(RunningFit, running)(running, k, self.scale, self._start)
             level = math.sqrt(self.level) if fit.left_out else self.level  # a reading must pass two independent tests
             t2_limit = _Limit(level, fit.rank_, t2_tail, fit.n, fit.rank_)
             mean = fit.left_out and fit.left_out * q_growth(fit, fit.freedom, fit.n, fit.n - 1)

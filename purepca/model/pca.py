@@ -3,7 +3,7 @@
 from typing import Any, Optional, Union
 
 from ..linalg.checks import check_choice, is_whole
-from ..linalg.compact import tidily
+from ..linalg.compact import ON_A_BOARD, tidily
 from ..linalg.primitives import NotFittedAttribute, dot
 from ..linalg.shapes import Rows
 from ..linalg.solvers import SOLVERS
@@ -220,6 +220,8 @@ class PCA(Estimator):
             if name in ("n_samples_", "n_samples_seen_"):
                 return fit.moments.n_samples if fit.streaming else fit.attributes["n_samples_"]
             if name not in fit.attributes and name != "feature_names_in_":
+                if ON_A_BOARD and fit.moments:  # let go of the waiting rows, whose floats lie all over the heap
+                    self._fit = fit = Fit(fit.options, fit.moments.folded(), *fit[2:])
                 _complete(fit)
             if name in fit.attributes:
                 value = fit.attributes[name]

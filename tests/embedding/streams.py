@@ -26,6 +26,18 @@ def watch(purepca, stream, k, count, refresh, forget):
     return alarms
 
 
+def with_restarts(monitor, stream, count, restarts):
+    """Check and learn so many readings between restarts. Gives the number that the last monitor has learnt."""
+    for _ in range(restarts):
+        for _ in range(count):
+            row = next(stream)
+            if monitor.n_samples_ > 20:
+                monitor.check(row)
+            monitor.update(row)
+        monitor = monitor.from_json(monitor.to_json())
+    return monitor.n_samples_
+
+
 def fit(purepca, stream, k, count):
     """Stream the rows, solve, and score one. Gives the model."""
     model = purepca.PCA(k, scale="standard")

@@ -220,7 +220,7 @@ def test_a_bad_reading_is_refused_and_changes_nothing(row, message, method):
 
 def test_too_few_readings_or_columns_are_refused():
     monitor = Monitor(2)
-    with pytest.raises(ValueError, match="has 1 values; this monitor needs 2 to"):
+    with pytest.raises(ValueError, match="has 1 values; this monitor needs n_components=2 or more"):
         monitor.update([1])
     for count, row in enumerate(PLAIN[:4]):
         with pytest.raises(ValueError, match=f"{count} readings are too few"):
