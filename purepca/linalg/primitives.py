@@ -39,9 +39,9 @@ except TypeError:  # boards cannot inherit from two built-in types: there a meth
 
 def _looped_dot(a: Any, b: Any) -> Any:
     total = i = 0
-    for x in a:  # on a board, zip would make a tuple for each term
+    for x in a:
         total += x * b[i]
-        i += 1
+        i += 1  # noqa: SIM113 - on a board, enumerate and zip make a tuple for each term
     return total
 
 

@@ -145,6 +145,7 @@ class RunningFit:
         self.mean_, self.remainders = float_row(means), float_row(remainders)
         self.scale_ = float_row([x or 1 for x in scales])
         self.column_deviations_ = float_row([x / s for x, s in zip(sizes, self.scale_)])
+        self.constant = [j for j, size in enumerate(self.column_deviations_) if not size]
         factors = float_row([x and x / root for x, root in zip(self.column_deviations_, roots)])
         roundings = [x and max(r, EPSILON * x) / s for x, r, s in zip(sizes, roundings, self.scale_)]
         return _Covariance(running, totals, halves, factors), float_row(roundings)
@@ -155,8 +156,7 @@ class RunningFit:
             (x - (mean if mean % 1 else int(mean)) - remainder) / scale  # so a long integer in the row stays exact
             for x, mean, remainder, scale in zip(row, self.mean_, self.remainders, self.scale_)
         ]
-        columns = zip(z, self.mean_, self.scale_, self.column_deviations_)
-        moves = [x for x, mean, scale, size in columns if not size and abs(x) > 16 * EPSILON * abs(mean) / scale]
+        moves = [z[j] for j in self.constant if abs(z[j]) > 16 * EPSILON * abs(self.mean_[j]) / self.scale_[j]]
         if not self.rank_:  # nothing has ever moved
             return 0.0, hypot(0, *moves), bool(moves)
         _, inside, outside = next(row_distances([z], self.components_, self.standard_deviations_, *self.floors))
