@@ -206,6 +206,23 @@ def test_float32_does_not_take_its_own_rounding_for_a_fault(offset, tmp_path):
     assert [result[-1] for result in results] == [0] * 100 + [1]
 
 
+@pytest.mark.parametrize("noise", [0, 1e-6])
+@pytest.mark.parametrize("offset", [0, 101325])
+def test_float32_rounding_in_a_large_column_hides_no_fault_in_a_small_one(offset, noise, tmp_path):
+    rows = [[a, b, 2 * b + c] for a, b, c in table(100, [offset, 0, 0], [1000, 1e-3, noise])]
+    a, b, c = rows[0]
+    results = in_c(PCA(2).fit(rows), [*rows, [a, b, c + 1e-4]], tmp_path, float32=True, level=0.99999)
+    assert [result[-1] for result in results] == [0] * 100 + [1]
+
+
+@pytest.mark.parametrize("offset, noise", [(0, 1e-9), (1e5, 1e-3)])
+def test_float32_refuses_a_component_that_is_lost_in_its_rounding(offset, noise):
+    rows = [[a, a + b] for a, b in table(100, [offset, 0], [1, noise])]
+    assert export(PCA(1).fit(rows), "c", float32=True)
+    with pytest.raises(ValueError, match="PC2 varies less than rounding"):
+        export(PCA(2).fit(rows), "c", float32=True)
+
+
 def test_float32_compiles_to_no_instruction_for_doubles(tmp_path):
     source = export(PCA(2, whiten=True).fit(fitted("plain")[1]), "c", float32=True)
     assembly = run([find("gcc"), *STRICT, "-x", "c", "-S", "-o", "-", "-"], source, tmp_path)
