@@ -89,10 +89,12 @@ class FixedMatrix:
     def congruence(self, vectors: Integers) -> tuple[Integers, Integers, None]:
         """The lower triangles of V A Vᵀ and V Vᵀ."""
         entries = [[x >> self.dropped for x in row] for row in self.entries] if self.dropped else self.entries
-        zeros = list(map(_trailing_zeros, vectors))
-        short = [[x >> cut for x in v] for v, cut in zip(vectors, zeros)]
+        zeros = list(map(_trailing_zeros, vectors)) if len(vectors) > 16 else []  # with fewer, looking does not pay
+        short = [[x >> cut for x in v] for v, cut in zip(vectors, zeros)] or vectors
         images = list(zip(*products(entries, short)))  # quicker with the shorter integers first
-        b, g = _shifted(products(short, images, True), zeros), _shifted(products(short, short, True), zeros)
+        b, g = products(short, images, True), products(short, short, True)
+        if zeros:
+            b, g = _shifted(b, zeros), _shifted(g, zeros)
         return b, [[x >> self.bits for x in row] for row in g], None
 
     def rounding(self, sizes: Sequence[int], _: None) -> float:

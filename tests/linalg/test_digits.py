@@ -6,11 +6,13 @@ from decimal import Decimal
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purepca.linalg import eigenpairs
+from purepca.linalg.fixed_point import FixedMatrix
 from purepca.linalg.rank import SHORT_PRIME
 from tests.matrices import families
 
@@ -121,3 +123,12 @@ def test_tiny_values_of_one_size_far_below_a_large_one(seed):
     rows = [[rng.randint(1, 9) * Fraction(10) ** (-7 * j) for j in range(4)] for _ in range(4)]
     values = [-1, Fraction(-1, 10**90), Fraction(-1, 10**90), Fraction(1, 10**20)]
     check([[sum(x * v[i] * v[j] for x, v in zip(values, rows)) for j in range(4)] for i in range(4)], 5, spare=200)
+
+
+def test_the_congruence_is_exact_however_many_last_bits_are_zero():
+    rng = random.Random(0)
+    rows = [[rng.randint(-99, 99) << 7 * (i * i % 11) for _ in range(20)] for i in range(19)] + [[0] * 20]
+    entries = [[i * j - 50 for j in range(20)] for i in range(20)]
+    matrix, v = FixedMatrix(entries), np.array(rows, object)
+    for found, whole in zip(matrix.congruence(rows), (v @ np.array(entries, object) @ v.T, v @ v.T >> matrix.bits)):
+        assert found == [list(row[: i + 1]) for i, row in enumerate(whole)]
