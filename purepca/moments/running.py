@@ -50,24 +50,21 @@ def _pack(row: list[int], slot: int) -> int:
     return number
 
 
-def _unpack(number: int, count: int, slot: int) -> list[int]:
-    row, half, mask = [], 1 << slot - 1, (1 << slot) - 1
-    for _ in range(count):
-        number += half  # makes the lowest entry positive, so that it borrows nothing from the next
-        row.append((number & mask) - half)
-        number >>= slot
-    return row
-
-
 def triangle(running: Running) -> Iterator[list[int]]:
     """The rows of the lower triangle."""
-    return (_unpack(number, i + 1, running.slot) for i, number in enumerate(running.packed))
+    slot, bias = running.slot, 0
+    half, mask = 1 << slot - 1, (1 << slot) - 1
+    for i, number in enumerate(running.packed):
+        bias = (bias << slot) + half  # makes every slot positive, so that none borrows from the next
+        number += bias
+        yield [(number >> start & mask) - half for start in range(0, i * slot + 1, slot)]
 
 
 def totals_and_squares(running: Running) -> tuple[list[int], list[int]]:
     """Each column's Σ w x and Σ w x²: the first and the last slot of its row."""
     slot, packed = running.slot, running.packed[1:]
-    totals = [_unpack(number, 1, slot)[0] for number in packed]
+    half, mask = 1 << slot - 1, (1 << slot) - 1
+    totals = [(number + half & mask) - half for number in packed]
     return totals, [_shortened(number, (j + 1) * slot) for j, number in enumerate(packed)]
 
 

@@ -76,4 +76,5 @@ stream, model = readings(20, 3), purepca.PCA(3)
 for _ in range(47):
     model.partial_fit([[x * 10.0 ** (j % 8 - 4) + x * x / 1e9 for j, x in enumerate(next(stream))]])
 print(model.rank_)"""
-    assert hosts.on_board(START + program, pca_folder, heap_kib=148).strip() == "20"
+    code = int(hosts.on_board(START + "import gc; gc.collect(); print(gc.mem_alloc())", pca_folder))
+    assert hosts.on_board(START + program, pca_folder, heap_kib=code // 1024 + 48).strip() == "20"

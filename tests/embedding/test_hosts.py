@@ -25,21 +25,27 @@ COMMANDS = {
     "bare CPython": lambda: [sys.executable, "-S", "-c"],
     "PyPy": lambda: [hosts.find("pypy3"), "-c"],
     "Pyodide": pyodide,
-    "MicroPython": lambda: [hosts.find("micropython"), "-c"],
 }
+THEN_THE_PACKAGE = f"""
+import sys
+del sys.modules["purepca"], sys.modules["purepca.linalg"]
+sys.path.insert(0, "package")
+{PROGRAM.format("53, 7")}
+X = [[1, 2], [3, 5], [4, 4]]
+purepca.verify(purepca.certify(purepca.PCA().fit(X), X).to_json(), X)
+"""
 
 
 @pytest.mark.parametrize("host", COMMANDS)
-def test_the_single_file(host, host_folder):
-    assert float(hosts.run([*COMMANDS[host](), PROGRAM.format(53)], host_folder)) <= 1e-12
+def test_the_single_file_and_then_the_package(host, host_folder):
+    """In one process, since Pyodide takes longer to start than to run them."""
+    shutil.copytree(ROOT / "purepca", host_folder / "package/purepca", ignore=shutil.ignore_patterns("__pycache__"))
+    printed = hosts.run([*COMMANDS[host](), PROGRAM.format(53) + THEN_THE_PACKAGE], host_folder)
+    assert [float(error) <= 1e-12 for error in printed.split()] == [True, True]
 
 
-@pytest.mark.parametrize("host", list(COMMANDS)[:3])
-def test_the_package(host, host_folder):
-    (host_folder / "purepca.py").unlink()
-    shutil.copytree(ROOT / "purepca", host_folder / "purepca", ignore=shutil.ignore_patterns("__pycache__"))
-    certified = "X = [[1, 2], [3, 5], [4, 4]]; purepca.verify(purepca.certify(purepca.PCA().fit(X), X).to_json(), X)"
-    assert float(hosts.run([*COMMANDS[host](), f"{PROGRAM.format('53, 7')}; {certified}"], host_folder)) <= 1e-12
+def test_the_single_file_on_micropython(host_folder):
+    assert float(hosts.run([hosts.find("micropython"), "-c", PROGRAM.format(53)], host_folder)) <= 1e-12
 
 
 @pytest.mark.parametrize("bits", [24, 22])
