@@ -89,7 +89,7 @@ class FixedMatrix:
     def congruence(self, vectors: Integers) -> tuple[Integers, Integers, None]:
         """The lower triangles of V A Vᵀ and V Vᵀ."""
         entries = [[x >> self.dropped for x in row] for row in self.entries] if self.dropped else self.entries
-        zeros = list(map(_trailing_zeros, vectors)) if len(vectors) > 16 else []  # with fewer, looking does not pay
+        zeros = list(map(_trailing_zeros, vectors)) if len(vectors) * self.bits > 2000 else []  # where looking pays
         short = [[x >> cut for x in v] for v, cut in zip(vectors, zeros)] or vectors
         images = list(zip(*products(entries, short)))  # quicker with the shorter integers first
         b, g = products(short, images, True), products(short, short, True)

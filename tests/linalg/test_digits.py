@@ -129,6 +129,6 @@ def test_the_congruence_is_exact_however_many_last_bits_are_zero():
     rng = random.Random(0)
     rows = [[rng.randint(-99, 99) << 7 * (i * i % 11) for _ in range(20)] for i in range(19)] + [[0] * 20]
     entries = [[i * j - 50 for j in range(20)] for i in range(20)]
-    matrix, v = FixedMatrix(entries), np.array(rows, object)
+    matrix, v = FixedMatrix(entries, extra=100), np.array(rows, object)
     for found, whole in zip(matrix.congruence(rows), (v @ np.array(entries, object) @ v.T, v @ v.T >> matrix.bits)):
         assert found == [list(row[: i + 1]) for i, row in enumerate(whole)]
