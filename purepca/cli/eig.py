@@ -163,6 +163,8 @@ def _trace(matrix: Any, args: Namespace) -> Trace:
 def _print_trace(trace: Trace, names: list[str] | None, args: Namespace) -> None:
     if args.steps and not args.json:
         show((as_latex if args.latex else as_text)(step_table(trace, args.digits or 10)))
+    elif args.plain and not args.json:  # the pairs alone would not show a failure
+        show(step_table(trace).ending)
     values, vectors = trace.pairs()  # a run that is not plain raises here if it failed
     if args.json:
         records = [step._asdict() for step in trace]

@@ -81,6 +81,11 @@ def test_a_run_with_its_safeguards_fails_loudly(eig):
     assert "did not converge in 2 steps" in message and "--max-steps, or pass --plain" in message
 
 
+def test_a_failed_run_says_so_without_its_steps(eig):
+    text = eig('"0 1; 1 0" --solver power --plain --start "1 0" --max-steps 10 --html page.html')
+    assert text.startswith("Not converged after 10 steps.")
+
+
 def test_html(eig):
     eig('"4 1; 1 3" --solver power --plain --html page.html')
     assert "<html" in Path("page.html").read_text(encoding="utf-8")
