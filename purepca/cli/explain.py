@@ -29,7 +29,8 @@ def run(args: Namespace) -> None:
         from ..explain import lesson
     else:
         from ..plots import lesson_page
-    with outputs, Data(args, args.missing) as data:
+    missing = "keep" if args.missing == "drop" else args.missing  # the fit drops the rows, so that it can count them
+    with outputs, Data(args, missing) as data:
         data.check_size()
         rows, labels = data.held()
         groups, names = groups_and_names(labels, args)

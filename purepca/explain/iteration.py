@@ -138,9 +138,8 @@ def solver_stage(run: Run) -> Stage:
     parts = _told(run, *_METHODS[run.solver])
     records = run.rotations or [step.record for climb in run.climbs for step in climb]
     if not records:
-        return Stage(
-            TITLES[run.solver], [*parts, f"Here there is nothing to rotate: {run.letter} is diagonal already."]
-        )
+        parts.append(f"Here there is nothing to rotate: {run.letter} is diagonal already.")
+        return Stage(TITLES[run.solver], parts)
     parts.append([_climb_table(run.climbs[0]) if run.climbs else _rotation_table(run)])
     phases = {record.phase for record in records}
     remarks = [text.format(A=run.letter) for phase, text in _PHASES.items() if phase in phases]

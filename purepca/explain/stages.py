@@ -6,7 +6,7 @@ from typing import Any
 
 from ..linalg.primitives import TINY, hypot
 from ..linalg.vectors import diagonal_of, times
-from ..model.summary import counted
+from ..model.summary import counted, display_names
 from .iteration import solver_stage
 from .labels import short_names
 from .parts import WIDTH, Formula, Grid, Part, Stage, narrowed, number, style_for, width_of
@@ -27,10 +27,10 @@ def _cell(x: float) -> str:
     return f"{x:.0f}" if x % 1 == 0 and abs(x) < 1e13 else f"{x:.6g}"
 
 
-def _by_column(study: Study, caption: str, lines: dict[str, list[str]]) -> list[Grid]:
+def _by_column(study: Study, caption: str, lines: list[tuple[str, list[str]]]) -> list[Grid]:
     """A table of the shown columns, from lines that have a cell for every column."""
     cells = [[""] + [study.short[i] for i in study.shown]]
-    cells += [[label] + [line[study.watched[i]] for i in study.shown] for label, line in lines.items()]
+    cells += [[label] + [line[study.watched[i]] for i in study.shown] for label, line in lines]
     grid = narrowed(Grid(caption, cells, {**study.wholes, **dict(zip(study.short, study.names))}))
     count, d = len(grid.cells[0]) - 1, study.model.n_features_in_
     return [grid._replace(caption=caption + f", in {count} of {d:,} columns" * (count < d))]
@@ -51,7 +51,7 @@ def _data(study: Study) -> Stage:
         text += f" The fit filled in {counted(model.n_imputed_cells_, 'missing value')}, and the next stages use those."
     if hasattr(model, "filler_") and model.filler_.unseen:
         text += " Fills vary less than real cells, so every sum of squares or products below also gains what they lack."
-    lines = {label: list(map(_cell, row)) for label, row in study.first_cells.items()}
+    lines = [(label, list(map(_cell, row))) for label, row in study.first_cells.items()]
     return Stage("The data", [text, _by_column(study, "The first rows that were fitted", lines)])
 
 
@@ -61,7 +61,7 @@ def _centring(study: Study) -> Stage:
     where = {"x": "a row", "x̄": "the mean row", "Σ": "a sum over the rows", "n": n}
     if model.center:
         text = "Spread is measured from the middle of the cloud, so each column's mean is subtracted from it."
-        means = _by_column(study, "The mean row", {"mean": list(map(_cell, model.mean_))})
+        means = _by_column(study, "The mean row", [("mean", list(map(_cell, model.mean_)))])
         return Stage("Centring", [text, Formula("x̄ = Σ x / n", where, ["covariance_shift"]), means])
     text = (
         "Centring is off, so spread is measured from the origin and not from the mean x̄. Below, covariance and "
@@ -94,11 +94,10 @@ def _scaling(study: Study) -> Stage:
         where.update(s="each column's range", max="its largest cell", min="its smallest")
         formula = Formula(f"z = {x} / s; s = max − min", where, ["minmax_range"])
     else:
-        widest = max(study.watched, key=lambda j: sizes[j])
-        name, share = short_names(study.names, 60)[study.watched.index(widest)], (sizes[widest] / hypot(*sizes)) ** 2
+        name, widest = max(zip(display_names(model), sizes), key=lambda column: column[1])
         text = (
             "The columns are not scaled, so one in large units counts for more. The widest here, "
-            f"{name}, has {share:.1%} of all the variance."
+            f"{name}, has {(widest / hypot(*sizes)) ** 2:.1%} of all the variance."
         )
         formula = Formula(f"z = {x.strip('()')}", where, [])
     constant = model.column_deviations_.count(0)
@@ -108,9 +107,9 @@ def _scaling(study: Study) -> Stage:
         text += f" From here on z is shown in units of {study.unit:g}, to keep its squares in range."
     if any(size and sizes[j] ** 2 < TINY for j, size in enumerate(model.column_deviations_)):
         text += " Some columns are so small beside others that their squares will show as 0; the fit does keep them."
-    lines = {"s": list(map(_cell, model.scale_))} if model.scale else {}
+    lines = [("s", list(map(_cell, model.scale_)))] if model.scale else []
     style = style_for(sizes[study.watched[i]] for i in study.shown)
-    lines.update({label: list(map(style, z)) for label, z in study.first_analysed.items()})
+    lines += [(label, list(map(style, z))) for label, z in study.first_analysed.items()]
     return Stage("Scaling", [text, formula, _by_column(study, "The first rows, as z", lines)])
 
 

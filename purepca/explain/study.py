@@ -86,9 +86,8 @@ class Study:
             columns = list(zip(*points))
             of_columns = _plus_products(of_columns, [columns[j] for j in self.watched])
             of_scores = _plus_products(of_scores, [times(points, v) for v in self.model.components_[:MOST_SHOWN]])
-        if not math.isclose(total - self.model.ddof, divisor, rel_tol=_AGREEMENT) or self._differ(
-            of_columns, of_scores
-        ):
+        has_its_weight = math.isclose(total - self.model.ddof, divisor, rel_tol=_AGREEMENT)
+        if not has_its_weight or self._differ(of_columns, of_scores):
             raise ValueError(_OTHER_ROWS)
         return count, of_columns, of_scores
 

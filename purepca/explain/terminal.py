@@ -1,6 +1,7 @@
 """The lesson as text, 80 columns wide."""
 
 import textwrap
+from functools import partial
 from itertools import zip_longest
 from typing import Any, Callable
 
@@ -12,21 +13,17 @@ from .study import Study
 
 _PLAIN = {
     **dict(zip("₁₂ₖ×·−─█", ["_1", "_2", "_k", *"*.--#"])),
-    **{"x̄": "mean", "⁻¹": "^-1", "²": "^2", "ᵀ": "'", "ᵐ": "^m", "≈": "~", "←": "<-", "‖": "||", "…": "...", "°": ""},
-    **{"λ": "lambda", "θ": "theta", "ρ": "rho", "σ": "sigma", "μ": "mu", "Σ": "sum", "√": "sqrt "},
+    **{"x̄": "mean", "²": "^2", "ᵀ": "'", "≈": "~", "←": "<-", "‖": "||", "…": "...", "°": ""},
+    **{"λ": "lambda", "θ": "theta", "ρ": "rho", "μ": "mu", "Σ": "sum", "√": "sqrt "},
 }
 
 
-def _speller(encoding: str) -> Callable[[str], str]:
-    """Plain letters for the symbols that an encoding lacks. That comes before the layout, as it changes widths."""
-    lacking = [pair for pair in _PLAIN.items() if pair[0].encode(encoding, "ignore").decode(encoding) != pair[0]]
-
-    def spell(text: str) -> str:
-        for symbol, letters in lacking:
+def _spelled(encoding: str, text: str) -> str:
+    """Plain letters or escapes for what an encoding lacks. That comes before the layout, as it changes widths."""
+    for symbol, letters in _PLAIN.items():
+        if symbol.encode(encoding, "ignore").decode(encoding) != symbol:
             text = text.replace(symbol, letters)
-        return text
-
-    return spell
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _side_by_side(grids: list[Grid], spell: Callable[[str], str]) -> str:
@@ -54,7 +51,8 @@ def lesson(model: PCA, rows: Any, sample_weight: Any = None, *, names: Any = Non
 
     `rows` and `sample_weight` are what the model was fitted on. Symbols that `encoding` lacks become plain letters.
     """
-    spell, blocks = _speller(encoding), ["PCA, step by step. To see a proof that is named below: purepca prove NAME"]
+    spell = partial(_spelled, encoding)
+    blocks = ["PCA, step by step. To see a proof that is named below: purepca prove NAME"]
     for i, (title, parts) in enumerate(stages(Study(model, rows, sample_weight, names=names)).values()):
         blocks += [spell(f"{i + 1}. {title} ".ljust(WIDTH, "─")), *(_text(part, spell) for part in parts)]
     return "\n\n".join(blocks)

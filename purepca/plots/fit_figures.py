@@ -39,12 +39,12 @@ def loadings_of(model: PCA, prefix: str, loadings: Matrix) -> Spec:
     count = min(rank, _MOST_COMPONENTS)
     values, lengths = list(zip(*loadings[:count])), [hypot(*row) or 1.0 for row in loadings[:count]]
     shown = sorted(top([hypot(*entries) for entries in values], _MOST_COLUMNS))
-    labels = list(map(literal, short_names([names[j] for j in shown], 20)))
+    labels = short_names([names[j] for j in shown], 20)
     is_written, is_standard = len(shown) <= _MOST_WRITTEN, model.scale == "standard"
     heat = {
         **style.SIGNED,
         "x": [f"{prefix}{i + 1}" for i in range(count)],
-        "y": labels,
+        "y": list(map(literal, labels)),
         "z": [rounded((x / (sizes[j] or math.inf) for x in values[j]), 3) for j in shown],
         "text": [[f"{round(x, 2) + 0.0:.2f}" if is_standard else number(x, 2) for x in values[j]] for j in shown],
         "texttemplate": "%{text}" * is_written,
@@ -63,7 +63,7 @@ def loadings_of(model: PCA, prefix: str, loadings: Matrix) -> Spec:
     notes = [f"The first {count} of {rank} components"] * (count < rank)
     notes += [f"The {len(shown)} of {len(names):,} columns that load most"] * (len(shown) < len(names))
     notes += ["Point at a cell for its name and numbers, or zoom in"] * (not is_written)
-    return figure([heat], layout, "<br>".join(notes), width=6 * max(map(len, labels)) + 40 * count)
+    return figure([heat], layout, *notes, width=6 * max(map(len, labels)) + 40 * count)
 
 
 def proven_digits_of(certificate: Any) -> Spec:

@@ -37,10 +37,8 @@ _ERRORS = (
 def _animation(run: Run) -> str:
     spec = iteration_of(run)
     caption = _CLIMBS if run.climbs else _ROTATIONS
-    if len(spec["frames"]) < sum(len(climb) + 1 for climb in run.climbs) - 1 or not all(
-        r.matrix for r in run.rotations
-    ):
-        caption += " The run is long, so the slider skips some of it."
+    count = sum(len(climb) + 1 for climb in run.climbs) - 1 if run.climbs else 1 + len(run.rotations) + run.converged
+    caption += " The run is long, so the slider skips some of it." * (len(spec["frames"]) < count)
     return figure_html("climbs" if run.climbs else "rotations", spec, "Press Play, or move the slider. " + caption)
 
 
@@ -80,7 +78,8 @@ def solver_page(trace: Any, names: Optional[Sequence[str]] = None, title: str = 
         raise ValueError(f"names has {len(names)} labels, but the matrix has {size} rows; give one for each row")
     run = Run(trace, [""] * size if names is None else list(map(str, names)), numbers, "A", "λ")
     stage = solver_stage(run)
-    cells = [["", *numbers]] + [[n, *(f"{x:.6g}" for x in row)] for n, row in zip(numbers, run.matrix)]
+    labels = [f"{n} {name}".strip() for n, name in zip(numbers, run.names)]
+    cells = [["", *numbers]] + [[label, *(f"{x:.6g}" for x in row)] for label, row in zip(labels, run.matrix)]
     blocks = [part_html([Grid("", cells)]), heading(stage.title), *map(part_html, stage.parts), _animation(run)]
     blocks.append(figure_html("convergence", convergence_of([run]), _ERRORS))
     return page(title, f"A symmetric matrix A of {size} × {size}.", blocks)

@@ -34,9 +34,9 @@ def _table(grid: Grid) -> str:
 def part_html(part: Part) -> str:
     if isinstance(part, str):
         return f"<p>{escape(part)}</p>"
-    return (
-        formula_html(part) if isinstance(part, Formula) else f'<div class="scroll">{"".join(map(_table, part))}</div>'
-    )
+    if isinstance(part, Formula):
+        return formula_html(part)
+    return f'<div class="scroll">{"".join(map(_table, part))}</div>'
 
 
 def heading(text: str) -> str:

@@ -2,12 +2,13 @@
 const shared = JSON.parse(document.getElementById("shared").textContent);
 const [dark, narrow] = ["(prefers-color-scheme: dark)", "(max-width: 500px)"].map(query => matchMedia(query));
 const themed = json => dark.matches ? json.replace(/#[0-9a-f]{6}/g, colour => shared.dark[colour] ?? colour) : json;
+const letter = n => String.fromCharCode(65 + n);
 const isObject = value => value?.constructor === Object;
 const merged = (base, changes = {}) => Object.entries(changes).reduce(
   (all, [key, value]) => ({...all, [key]: isObject(value) ? merged(all[key], value) : value}), {...base});
 
-// Put the rows, and a biplot's arrows, on the axes i and j.
-function choosePair({data, layout, choices, names}, [i, j]) {
+// Put the rows, and a biplot's arrows, on the axes i and j. On a phone, long names go to a key in the note.
+function choosePair({data, layout, choices, names}, [i, j], note) {
   const radius = Math.max(choices[i].radius, choices[j].radius);
   const [across, up] = [choices[i].correlations, choices[j].correlations];
   const length = column => Math.hypot(across[column], up[column]);
@@ -20,12 +21,15 @@ function choosePair({data, layout, choices, names}, [i, j]) {
         ?? longest.flatMap(column => [0, radius * correlations[column], null]);
     }
     if (!names) continue;
-    layout[side + "axis"].range = [-1.6 * radius, 1.6 * radius];
+    const reach = radius * (side === "y" ? 1.3 : narrow.matches ? 1.6 : 2.2);  // names stand beside the circle
+    layout[side + "axis"].range = [-reach, reach];
     Object.assign(layout.shapes[0], {[side + "0"]: -radius, [side + "1"]: radius});
   }
   if (!names) return;
   data.at(-1).text = longest.flatMap(column => ["", names.whole[column], ""]);
-  data.at(-1).meta = longest.map(column => names.short[column]);
+  const short = longest.map(column => names.short[column]), isKeyed = narrow.matches && names.longest > 7;
+  data.at(-1).meta = isKeyed ? short.map((_, n) => letter(n)) : short;
+  if (isKeyed) note.innerHTML += `<div>${short.map((name, n) => `<b>${letter(n)}</b>&nbsp;${name}`).join(", ")}</div>`;
 }
 
 // Name each arrow that is in view. The name stands at the nearer side, tied to the last of the arrow that shows.
@@ -62,7 +66,7 @@ function walk(plot) {
     const move = {ArrowRight: 1, ArrowLeft: -1}[event.key];
     if (!move || !stops.length || event.target !== plot) return;
     event.preventDefault();
-    at = (at + move + stops.length) % stops.length;
+    at = (Math.max(at + move, -1) + stops.length) % stops.length;
     Plotly.Fx.hover(plot, ...stops[at]);
   };
 }
@@ -98,7 +102,7 @@ const reloads = [...document.querySelectorAll("figure")].map(figure => {
     if (layout.xaxis.side === "top") layout.margin.t += 22;
     if (narrow.matches) layout = merged(layout, {font: {size: 10}, ...spec.narrow});
     if (slider || matchMedia("(pointer: coarse)").matches) layout.dragmode = false;  // so that a finger scrolls the page
-    if (selects.length) choosePair({...spec, data, layout}, pair);
+    if (selects.length) choosePair({...spec, data, layout}, pair, note);
     for (const box of boxes) {
       const trace = Object.assign(data[box.value], {visible: box.checked});
       box.style.accentColor = trace.line?.color ?? trace.marker.color;
@@ -122,9 +126,12 @@ const reloads = [...document.querySelectorAll("figure")].map(figure => {
   return () => selects.length && load();
 });
 
-// All figures of rows show the same pair.
+// All figures of rows show the same pair: two different axes at right angles, so both principal or both rotated.
 for (const select of document.querySelectorAll("select")) select.onchange = () => {
-  for (const twin of document.getElementsByName(select.name)) twin.value = select.value;
+  const other = [...select.closest("figure").querySelectorAll("select")].find(menu => menu !== select);
+  const chosen = select.selectedOptions[0].text, fits = ({text}) => text !== chosen && text[0] === chosen[0];
+  other.value = [...other.selectedOptions, ...other.options].find(fits)?.value ?? other.value;
+  for (const menu of [select, other]) for (const twin of document.getElementsByName(menu.name)) twin.value = menu.value;
   for (const reload of reloads) reload();
 };
 

@@ -5,7 +5,7 @@ import math
 import random
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Optional
 
 from .. import analysis
@@ -30,6 +30,7 @@ class Point(NamedTuple):
     scores: Vector  # whitened, one for each axis
     t2: float
     q: float
+    is_beyond: bool
 
 
 class Axis(NamedTuple):
@@ -88,15 +89,14 @@ class Points:
             raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
         self.rotated = analysis.varimax(self.model) if varimax else None
         self.axes = self._axes()
-        self.off_span: set[int] = set()
-        self.all = self._measured(plain(model), bool(level))
-        if not self.all:
-            raise ValueError("there are no complete rows to draw; give the rows that the model was fitted on")
         try:
             self.limits = analysis.control_limits(self.model, level, fitted_rows=True) if level else None
         except ValueError as error:
             self.limits, self.why_no_limits = None, str(error)
-        self.outliers = sorted(filter(self.is_beyond, self.all), key=self._excess, reverse=True)
+        self.all = list(self._measured(plain(model), bool(level)))
+        if not self.all:
+            raise ValueError("there are no complete rows to draw; give the rows that the model was fitted on")
+        self.outliers = sorted((point for point in self.all if point.is_beyond), key=self._excess, reverse=True)
         self.has_q = any(point.q for point in self.all)
         self.common = Counter(rows.groups[point.row] for point in self.all) if rows.groups else Counter()
         self.drawn = self._thinned()
@@ -110,24 +110,17 @@ class Points:
         rotated = zip(self.rotated.variances[: self.rank], self.rotated.loadings) if self.rotated else ()
         return [Axis(f"RC{i + 1}", variance / total, 1.0, row) for i, (variance, row) in enumerate(rotated)] + axes
 
-    def _measured(self, model: PCA, is_judged: bool) -> list[Point]:
+    def _measured(self, model: PCA, is_judged: bool) -> Iterator[Point]:
         """Every row but those that a fit drops."""
         axes, deviations = model.components_[: self.rank], self.model.standard_deviations_
         glanced = ((times(axes, z), 0.0, 0.0, False) for z in analysed_rows(model, self.rows.cells))
-        points = []
+        most_t2, most_q = self.limits or (math.inf, math.inf)
         for i, (t, inside, outside, has_left) in enumerate(judged(model, self.rows.cells) if is_judged else glanced):
             if not math.isnan(t[0]):
                 scores = [x / self.unit / s if s else 0.0 for x, s in zip(t, deviations)]
                 turned = times(self.rotated.rotation[: self.rank], scores) if self.rotated else []
-                outside /= self.unit
-                points.append(Point(i, array("d", turned + scores[: self.rank]), inside * inside, outside * outside))
-                if has_left:
-                    self.off_span.add(i)
-        return points
-
-    def is_beyond(self, point: Point) -> bool:
-        t2, q = self.limits or (math.inf, math.inf)
-        return point.t2 > t2 or point.q > q or point.row in self.off_span
+                t2, q = inside * inside, outside / self.unit * (outside / self.unit)
+                yield Point(i, array("d", turned + scores[: self.rank]), t2, q, t2 > most_t2 or q > most_q or has_left)
 
     def _excess(self, point: Point) -> float:
         """How many times a limit the row reaches."""

@@ -1,13 +1,12 @@
 """The report: which figure stands where, and what is said of it."""
 
-import math
 from typing import Any
 
 from ..explain.labels import LabelledRows
 from ..explain.parts import Grid, number
 from ..model.estimator import plain
 from ..model.pca import PCA
-from ..model.summary import counted, headline, notes_on
+from ..model.summary import counted, headline, notes_on, proof_note
 from .fit_figures import loadings_of, proven_digits_of, scree_of
 from .markup import figure_html, heading, page, part_html, plane_html
 from .points import MOST_OUTLIERS, Points
@@ -25,11 +24,9 @@ _LOADINGS = (
 
 
 def lead_for(points: Points) -> str:
-    """The model counts a row of weight 3 three times, and the page counts it once."""
-    model, count = points.model, len(points.all)
-    size = f"{counted(count, 'row')} × {counted(model.n_features_in_, 'column')}"
-    weight = "" if model.n_samples_ in (None, count) else f" The fit has a total weight of {model.n_samples_:,.10g}."
-    return f"PCA of {size}: {headline(model).rpartition(': ')[2]}.{weight}"
+    """The summary's headline. Rows of weight 0 are not among the fit's, but they are on the page."""
+    lead, rows = headline(points.model), counted(len(points.all), "row")
+    return lead + "." + f" The figures are of {rows}." * (f"of {rows} " not in lead)
 
 
 def scree_html(model: PCA) -> str:
@@ -67,7 +64,7 @@ def _outlier_section(points: Points, level: float) -> list[str]:
     blocks = [part_html(found), figure_html("outliers", outliers_of(points), caption)]
     if count:
         listed = points.outliers[:MOST_OUTLIERS]
-        cells = [["Row", "T²", "Q"]] + [[points.rows.label(i), number(t2, 4), number(q, 4)] for i, _, t2, q in listed]
+        cells = [["Row", "T²", "Q"]] + [[points.rows.label(p.row), number(p.t2, 4), number(p.q, 4)] for p in listed]
         caption = f"{'Every outlier' if count <= MOST_OUTLIERS else f'{MOST_OUTLIERS:,} outliers'}, the furthest first"
         blocks.append(part_html([Grid(caption, [row[: 2 + has_q] for row in cells])]))
     return blocks
@@ -89,10 +86,7 @@ def report_page(
     points = Points(model, LabelledRows(model, rows, groups, names), components, level, varimax)
     model = plain(model)
     blocks = [part_html(note) for note in notes_on(model)]
-    blocks += [heading("Variance"), scree_html(model)]
-    if model.error_bound_:
-        power = math.ceil(math.log10(model.error_bound_))
-        blocks.append(part_html(f"Proved: a relative error of at most 1e{power} in each variance that is not null."))
+    blocks += [heading("Variance"), scree_html(model), part_html(proof_note(model))]
     blocks += [heading("Scores"), scores_html(points)]
     if points.rank > 1:
         blocks += [heading("Biplot"), plane_html("biplot", biplot_of(points), _BIPLOT, points)]

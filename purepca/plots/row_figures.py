@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from operator import lt
 from typing import Any, Callable
 
 from ..explain.labels import LabelledRows, short_names
 from ..linalg.primitives import hypot
-from ..model.summary import display_names
+from ..model.summary import counted, display_names
 from . import style
 from .points import MOST_GROUPS, Point, Points, top
 from .style import BLUE, GREY, INK, MUTED, ORANGE, Spec, arrows, axis, dots, figure, literal, rounded, tooltip
@@ -20,12 +21,14 @@ def _markers(points: Points, some: Sequence[Point], place: Place, colour: Any, *
     """In a thinned figure outliers are drawn hollow, since they stand for one row and the others for many."""
     rows, is_crowded = points.rows, len(points.drawn) > 1000
     if points.note:
-        some = sorted(some, key=points.is_beyond)  # the legend copies the first, and the last are drawn on top
+        some = sorted(
+            some, key=lambda point: point.is_beyond
+        )  # the legend copies the first, and the last are drawn on top
     x, y = zip(*map(place, some)) if some else ((), ())
     is_by_row = bool(x) and isinstance(x[0], int)
     trace = dots(x if is_by_row else rounded(x), rounded(y), colour, 5 if is_crowded else 7, 0.75, **more)
     if points.note and points.outliers:
-        trace["marker"]["symbol"] = [_HOLLOW * points.is_beyond(point) for point in some]
+        trace["marker"]["symbol"] = [_HOLLOW * point.is_beyond for point in some]
     if callable(colour):
         trace["marker"].update(color=list(map(colour, some)), colorscale="Viridis", colorbar=style.COLOUR_BAR)
     text = [tooltip(rows.label(point.row)) for point in some]
@@ -67,9 +70,8 @@ def coloured(points: Points, place: Place, some: Sequence[Point] = ()) -> list[S
 def _by_row(rows: LabelledRows) -> tuple[Sequence[int], Spec]:
     """Each row's place on an axis, and that axis. Rows that go by their names get no numbers on it."""
     if rows.numbers:
-        return rows.numbers, axis(
-            rows.noun.title() + " in the file" * (rows.noun in ("line", "column")), tickformat="~r"
-        )
+        title = rows.noun.title() + " in the file" * (rows.noun in ("line", "column"))
+        return rows.numbers, axis(title, tickformat="~r")
     return range(rows.count), axis("Rows, in order", showticklabels=False, showgrid=False, zeroline=False)
 
 
@@ -118,7 +120,9 @@ def biplot_of(points: Points) -> Spec:
         choice["correlations"] = [round(x / size, 4) if size else 0 for x, size in zip(points.axes[i].loadings, sizes)]
         choice["radius"] = 0.8 * max(2.4, *[abs(point.scores[i]) for point in points.drawn])
     wholes = display_names(points.model)
-    names = {"short": list(map(literal, short_names(wholes, 20))), "whole": list(map(tooltip, wholes))}
+    short = short_names(wholes, 20)
+    names: Spec = {"short": list(map(literal, short)), "whole": list(map(tooltip, wholes))}
+    names["longest"] = max(map(len, short))
     first, second = (choices[i]["correlations"] for i in points.pair)
     radius = max(choices[i]["radius"] for i in points.pair)
     longest = top(list(map(hypot, first, second)), _MOST_ARROWS)
@@ -132,7 +136,7 @@ def biplot_of(points: Points) -> Spec:
     layout["annotations"] = _names_at(tips, [names["short"][j] for j in longest], 145 / radius)
     notes = [points.note, f"The {len(longest)} longest of {len(wholes):,} arrows" * (len(wholes) > _MOST_ARROWS)]
     data = [*cloud, arrows(tips, INK, 1.2, text=hover, hovertemplate="%{text}")]
-    return figure(data, layout, "<br>".join(filter(None, notes)), choices=choices, names=names)
+    return figure(data, layout, *notes, choices=choices, names=names)
 
 
 def _distance_axis(title: str, values: Sequence[float], limit: float) -> Spec:
@@ -152,9 +156,7 @@ def outliers_of(points: Points) -> Spec:
     numbers, by_row = _by_row(points.rows)
     place: Place = (lambda point: (point.t2, point.q)) if has_q else (lambda point: (numbers[point.row], point.t2))
     data = [
-        _markers(
-            points, [point for point in points.drawn if points.is_beyond(point) == beyond], place, colour, name=name
-        )
+        _markers(points, [point for point in points.drawn if point.is_beyond == beyond], place, colour, name=name)
         for beyond, colour, name in ((False, BLUE, "Within the limits"), (True, ORANGE, "Beyond"))
     ]
     stroke = {"type": "line", "line": {"color": MUTED, "width": 1, "dash": "dash"}}
@@ -165,4 +167,7 @@ def outliers_of(points: Points) -> Spec:
     unit = f", in units of ({points.unit:g})²" * (points.unit != 1)
     q = _distance_axis("Squared residual Q" + unit, [point.q for point in points.drawn], limits.q)
     axes = {"xaxis": t2, "yaxis": q} if has_q else {"xaxis": by_row, "yaxis": t2}
-    return figure(data, {**axes, "shapes": shapes, "height": 420}, points.note)
+    floors = [10 ** side["range"][0] if "type" in side else -math.inf for side in axes.values()]
+    hidden = sum(any(map(lt, place(point), floors)) for point in points.drawn)
+    note = f"Too near 0 for the log scale: {counted(hidden, 'row')}" * bool(hidden)
+    return figure(data, {**axes, "shapes": shapes, "height": 420}, points.note, note)

@@ -48,8 +48,8 @@ def rotations_of(run: Run) -> Spec:
         ticks = {"ticktext": [f"{label} {n}" for n, label in zip(numbers, labels)][:: 1 + size // 33]}
         return {"data": [heat, line(x, y, INK)], "layout": {"title": {"text": text}, "yaxis": ticks}}
 
-    labels = list(map(literal, short_names(run.names, 16))) if any(run.names) else ["unmixed"] * size
-    widest = max(5, *map(len, labels))
+    short = short_names(run.names, 16) if any(run.names) else ["unmixed"] * size
+    labels, margin = list(map(literal, short)), 30 + 7 * max(5, *map(len, short))
     frames = [frame(run.matrix, f"The matrix {run.letter}<br>Off-diagonal norm <b>{number(run.errors[0])}</b>", labels)]
     for step in run.rotations:
         pair = " and ".join(f"{numbers[i]} ({labels[i]})" for i in (step.p, step.q))
@@ -75,10 +75,10 @@ def rotations_of(run: Run) -> Spec:
     layout = {
         "xaxis": {**side, **across, "range": [-0.55, size - 0.45]},
         "yaxis": {**side, **down, "range": [size - 0.45, -0.55]},
-        "margin": {"l": 7 * min(16, widest) + 30},  # fixed, so that the map stays still as its labels change
+        "margin": {"l": margin},  # fixed, so that the map stays still as its labels change
         "height": min(560, 130 + 50 * size),
     }
-    width = 7 * min(16, widest) + 40 + 38 * size if size <= _MOST_WRITTEN else 0
+    width = margin + 10 + 38 * size if size <= _MOST_WRITTEN else 0
     return figure([heat, outline], layout, frames[0]["layout"]["title"]["text"], frames=frames, width=width)
 
 
@@ -95,7 +95,7 @@ def _climb_frames(run: Run, climb: Sequence[Step], pair: int, goal: int, gone: C
     low, high = min(value, *quotients), max(value, *quotients)
     room = 0.08 * max(high - low, 1e-6 * abs(value)) or 1.0
     axes = {"xaxis": axis(f"Along eigenvector {goal + 1}"), "yaxis3": {"range": [low - room, high + room]}}
-    axes["xaxis3"] = {"range": [counts[0] - 0.5, counts[-1] + 0.5]}
+    axes["xaxis3"] = {"range": [counts[0] - 0.5, counts[-1] + 0.5], "dtick": 1 if counts[-1] < 10 else None}
     x, y = [], []
     for n, (record, row) in enumerate(zip(records, weights)):
         along, off = (hypot(*[row[i] for i in places if (i in tied) == is_tied], 0) for is_tied in (True, False))

@@ -54,15 +54,20 @@ _LAYOUT = {
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in "&<>$%#"}
 
 
-def figure(data: list[Spec], layout: Spec, note: str = "", **more: Any) -> Spec:
-    """`note` stands above the figure. A trace has a tooltip only if it has a template, which is then all of it."""
+def figure(data: list[Spec], layout: Spec, *notes: str, **more: Any) -> Spec:
+    """`notes` stand above the figure. A trace has a tooltip only if it has a template, which is then all of it."""
     for trace in data:
         trace.setdefault("showlegend", "name" in trace)
         if "hovertemplate" in trace:
             trace["hovertemplate"] += "<extra></extra>"
         else:
             trace["hoverinfo"] = "skip"
-    layout = {"template": {"layout": _LAYOUT}, "height": 400, "title": {"text": note}, **layout}
+    layout = {
+        "template": {"layout": _LAYOUT},
+        "height": 400,
+        "title": {"text": "<br>".join(filter(None, notes))},
+        **layout,
+    }
     return {"data": data, "layout": layout, **more}
 
 

@@ -1,6 +1,7 @@
 """What every solver looks for, in a plane: the direction of most variance."""
 
 import math
+from decimal import Decimal
 
 from ..explain.study import Study
 from ..linalg.primitives import dot, hypot
@@ -29,14 +30,9 @@ def _sum_text(along: float, total: float) -> str:
     >>> _sum_text(1.1544, 1.2686)
     'variance <b>1.154</b> + squared distance <b>0.115</b> = 1.269'
     """
-    exponent = math.floor(math.log10(total))
-    power = 0 if -3 <= exponent <= 5 else exponent
-    places = max(0, 3 - exponent + power)
-    first, whole = (round(x / 10.0**power, places) for x in (min(along, total), total))
-    text = (
-        f"variance <b>{first:.{places}f}</b> + squared distance <b>{whole - first:.{places}f}</b> = {whole:.{places}f}"
-    )
-    return text + f", in units of 1e{power}" * bool(power)
+    whole = Decimal(f"{total:.3e}")
+    first, kind = Decimal(min(along, total)).quantize(whole), "f" if abs(whole.adjusted()) < 7 else "e"
+    return f"variance <b>{first:{kind}}</b> + squared distance <b>{whole - first:{kind}}</b> = {whole:{kind}}"
 
 
 def turning_direction_of(study: Study, points: Points) -> Spec:

@@ -7,9 +7,9 @@ from itertools import zip_longest
 from latex2mathml.converter import convert
 
 from ..explain.parts import Formula
-from ..proofs.book import section
+from ..proofs.book import entries, names, section
 
-_TEX = {"ᵀ": "^T", "²": "^2", "ᵐ": "^m", "₁": "_1", "₂": "_2", "ₖ": "_k", "−": "-", "‖": r"\|", "…": r"\cdots "}
+_TEX = {"ᵀ": "^T", "²": "^2", "₁": "_1", "₂": "_2", "ₖ": "_k", "−": "-", "‖": r"\|", "…": r"\cdots "}
 _TEX.update({"Σ": r"\sum ", "←": r"\leftarrow ", "≈": r"\approx "})
 
 
@@ -29,19 +29,22 @@ def _tex(equation: str) -> str:
         if " / " in side:
             top, bottom = (re.sub(r"^\(([^()]*)\)$", r"\1", half) for half in side.split(" / "))
             sides[i] = rf"\frac{{{top}}}{{{bottom}}}"
-    tex = re.sub(r"\b(tan|cos|sin|max|min|diag|span|share)\b", r"\\operatorname{\1}", "".join(sides))
+    tex = re.sub(r"\b(tan|cos|sin|max|min|diag|share)\b", r"\\operatorname{\1}", "".join(sides))
     return (
         re.sub(r"_(\w+)", r"_{\1}", tex).replace("x̄", r"\bar{x}").replace("⁻¹", "^{-1}").translate(str.maketrans(_TEX))
     )
 
 
 def _proof_html(name: str) -> str:
-    """A section of the book of proofs, whose Markdown has paragraphs, code and mathematics."""
+    """A section of the book, whose Markdown has paragraphs, code and mathematics, and within it those that it cites."""
     pieces, html = re.split(r"(\$\$?)(.+?)\1", section(name), flags=re.DOTALL), ""
     for text, dollars, tex in zip_longest(pieces[::3], pieces[1::3], pieces[2::3]):
         html += re.sub(r"`(.+?)`", r"<code>\1</code>", escape(text)).replace("\n\n", "<p>")
         html += _mathml(tex, "block" if dollars == "$$" else "inline") if tex else ""
-    return f'<details><summary>Proof: <code>{name}</code></summary><div class="scroll"><p>{html}</div></details>'
+    earlier = names()[: names().index(name)]
+    lemmas = "".join(_proof_html(lemma) for lemma in earlier if f"`{lemma}`" in section(name))
+    summary = f"{'Axiom' if entries()[name].text.startswith('## Axiom') else 'Proof'}: <code>{name}</code>"
+    return f'<details><summary>{summary}</summary><div class="scroll"><p>{html}</div>{lemmas}</details>'
 
 
 def formula_html(formula: Formula) -> str:

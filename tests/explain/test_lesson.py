@@ -192,6 +192,26 @@ def test_rows_keep_their_lines_and_labels_after_some_are_dropped(tmp_path, capsy
     text = capsys.readouterr().out
     assert re.search(r"line 3 Bath +2 +5\n +line 6 Derry +4 +4\n +line 7 Ely +7 +1\n", text)
     assert text.count("line 6 Derry") == 3 and not re.search(r"Ayr|Cork|row \d", text)
+    assert "2 other rows had missing values" in " ".join(text.split())
+
+
+def test_a_row_named_s_does_not_replace_the_scales():
+    text = lesson(PCA(scale="standard").fit(PLAIN), PLAIN, names=["s", *range(39)])
+    scales, row = re.search(r"as z\n.*\n +s (.*)\n +s (.*)", text).groups()
+    assert np.array(scales.split(), float) == pytest.approx(np.std(PLAIN, axis=0, ddof=1), rel=1e-5) and row != scales
+
+
+def test_names_that_a_console_lacks_keep_their_columns_in_line():
+    rows = Named(PLAIN, ["温度", "b", "c", "d"])
+    text = lesson(PCA().fit(rows), rows, encoding="cp1252").encode("cp1252").decode("cp1252")
+    headings, means = re.search(r"The mean row\n(.*)\n(.*)", text).groups()
+    assert r"\u6e29\u5ea6" in headings and len(headings) == len(means)
+
+
+def test_the_widest_column_has_its_whole_name():
+    name = "How satisfied are you with the price of the delivery service overall"
+    rows = Named([[1, 10], [2, -30], [4, 50]], ["a", name])
+    assert f"The widest here, {name}, has" in " ".join(lesson(PCA().fit(rows), rows).split())
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])

@@ -98,8 +98,14 @@ def test_a_lesson_works_by_keyboard(opened):
         assert page.locator(".equations mfrac").first.bounding_box()["height"] > 25
         proof = page.locator("details", has_text="rotation_orthogonal").first
         expect(proof.locator("math").first).to_be_hidden()
-        proof.locator("summary").press("Enter")
-        expect(proof.locator("math").last).to_be_visible()
+        proof.locator("summary").first.press("Enter")
+        expect(proof.locator("math").first).to_be_visible()
+        fan = page.locator(".formula > details", has_text="Proof: ky_fan")
+        lemma = fan.locator("> details", has_text="Proof: bessel")
+        fan.locator("summary").first.press("Enter")
+        expect(lemma.locator("math").first).to_be_hidden()
+        lemma.locator("summary").first.press("Enter")
+        expect(lemma.locator("math").first).to_be_visible()
         for name in ("direction", "rotations", "convergence", "scree", "scores"):
             assert not re.search(r"trace \d|%\{", tooltip(page, name))
 
@@ -130,10 +136,10 @@ def test_a_report_draws_any_pair_and_keeps_its_names_in_a_zoom(opened):
 
         for _ in range(5):
             page.locator("#biplot").get_by_role("button", name="Zoom in").press("Enter")
-        assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") < radius / 16
+        assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") < radius / 14
         assert sorted(page.locator("#biplot .annotation-text").all_text_contents()) == ["x0", "x1", "x2", "x3"]
         page.locator("#biplot").get_by_role("button", name="Reset axes").press("Enter")
-        assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") == pytest.approx(1.6 * radius)
+        assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") == pytest.approx(2.2 * radius)
 
         figure(page, "scores").get_by_label("setosa").press("Space")
         expect(page.locator("#scores .scatterlayer .point")).to_have_count(100)
@@ -152,6 +158,14 @@ def test_a_report_holds_on_a_phone_and_follows_the_theme(opened):
         labels = page.locator("#loadings .ytick text").all_text_contents()
         assert {label[-6:] for label in labels} == {"Zulauf", "Ablauf", "Becken", "Filter"}
         assert tooltip(page, "loadings").startswith("Mittlere Partikelgröße imZulauf (µm)PC1: loading 0.74")
+        assert sorted(page.locator("#biplot .annotation-text").all_text_contents()) == list("ABCD")
+        key = re.findall(r"([A-D])\s[^,]+…(\w+)", figure(page, "biplot").locator("output").inner_text())
+        named = page.locator("#biplot").evaluate("plot => plot.layout.annotations.map(a => [a.text, a.hovertext])")
+        assert len(key) == 4 and all(word in dict(named)[letter] for letter, word in key)
+        for chosen, other in ("PC2", "PC1"), ("PC1", "PC2"), ("RC3", "RC1"):  # only axes at right angles make a plane
+            figure(page, "scores").get_by_label("Across").select_option(label=chosen)
+            expect(page.locator("#biplot .xtitle")).to_contain_text(chosen)
+            expect(page.locator("#biplot .ytitle")).to_contain_text(other)
         for name in ("scores", "loadings", "varimax"):
             expect(page.locator(f"#{name} .colorbar")).to_be_visible()
         for name in ("scree", "biplot", "outliers", "digits"):
@@ -176,6 +190,9 @@ def test_markup_stays_text(opened):
         assert set(page.locator("#loadings .ytick text").all_text_contents()) == set(columns)
         assert sorted(page.locator("#biplot .annotation-text").all_text_contents()) == sorted(columns)
         assert tooltip(page, "scores").startswith(names[0] + columns[0])
+        page.locator("#loadings").press("ArrowLeft")
+        expect(page.locator("#loadings .hovertext")).to_contain_text(columns[-1] + "PC2")
+        assert page.locator("#loadings").evaluate("plot => parseInt(plot.style.minWidth)") < 250  # as read, not escaped
         assert page.locator("i, u, s, a, img").count() == 0
     with opened(plots.lesson_page(model, rows, title, groups=groups, names=names), 360) as page:
         assert page.locator("th").all_text_contents()[1:4] == columns[:3]

@@ -141,6 +141,16 @@ def test_the_direction_turns_through_its_maximum(rows):
         assert squares / (len(rows) - 1) == pytest.approx(float(off), abs=float(total) / 100)
 
 
+@pytest.mark.parametrize("unit", [1e-9, 1e-3, 300, 1e8])
+def test_the_printed_sum_adds_up_in_any_unit(unit):
+    rows = np.array(PLAIN)[:, :2] * unit
+    for frame in plots.turning_direction(PCA().fit(rows), rows).frames:
+        along, off, total = map(
+            Decimal, re.search(r"<b>(.+)</b> .* <b>(.+)</b> = (.+)", frame.layout.title.text).groups()
+        )
+        assert along + off == total and float(total) == pytest.approx(rows.var(0, ddof=1).sum(), rel=5e-4, abs=0)
+
+
 def test_three_solvers_converge_on_one_log_plot():
     figure = plots.convergence(MODEL, WINE)
     jacobi, power, predicted, rayleigh = figure.data
@@ -192,7 +202,7 @@ def test_the_command_reports_the_analysis_that_was_asked_for(tmp_path, capsys):
     options = "--scale standard -k 3 --weights w --missing drop --varimax --outliers 0.95 --json --report"
     assert not main(["fit", str(tmp_path / "wine.csv"), *options.split(), str(tmp_path / "r.html")])
     printed, page = json.loads(capsys.readouterr().out), (tmp_path / "r.html").read_text("utf-8")
-    assert "PCA of 178 rows × 13 columns" in page and f"total weight of {printed['n_samples']}." in page
+    assert f"PCA of 178 rows (total weight {printed['n_samples']}) × 13 columns: centred, standardised.<" in page
     beyond = [row["line"] for row in printed["outliers"]["rows"]]
     assert f"{len(beyond)} of 178 rows beyond the 95% limits" in page and len(beyond) > 10
     assert sorted(map(int, re.findall(r"<td>line (\d+) class", page))) == beyond
@@ -326,9 +336,24 @@ def test_proven_digits_are_the_certificates():
     assert "Proven digits" not in plots.report_page(model, PLAIN)
 
 
-def test_the_report_rounds_the_fits_bound_up():
-    stated = float(re.search(r"relative error of at most (\S+)", plots.report_page(MODEL, WINE))[1])
-    assert MODEL.error_bound_ <= stated < 10 * MODEL.error_bound_
+def test_the_report_rounds_the_fits_bound_up_and_says_what_it_assumes():
+    stated = float(re.search(r"variance is at most (\S+)\.<", plots.report_page(MODEL, WINE))[1])
+    assert MODEL.error_bound_ <= stated < 1.1 * MODEL.error_bound_
+    assert "Proved: given the estimates for the holes" in plots.report_page(PCA(2, missing="impute").fit(HOLES), HOLES)
+
+
+def test_rows_of_no_weight_are_drawn_but_are_not_the_fits():
+    page = plots.report_page(PCA(2).fit(PLAIN, sample_weight=[0, 3] * 20), PLAIN)
+    assert re.search(r"PCA of 20 rows \(total weight 60\) [^<]* The figures are of 40 rows", page)
+
+
+def test_rows_that_a_log_scale_leaves_out_are_counted():
+    rows = [*WINE, [40 * x for x in WINE[0]]]
+    figure = plots.outliers(MODEL, rows)
+    floors = [10 ** side.range[0] for side in (figure.layout.xaxis, figure.layout.yaxis)]
+    assert not figure.layout.title.text and (in_order(figure) > floors).all()
+    figure = plots.outliers(MODEL, [*rows, np.mean(WINE, axis=0).tolist()])
+    assert figure.layout.title.text == "Too near 0 for the log scale: 1 row"
 
 
 def test_a_transposed_files_rows_go_by_its_columns(tmp_path):
@@ -344,8 +369,9 @@ def test_formulas_and_proofs_are_whole_mathml(solver):
     if solver == "jacobi":
         for more in {"scale": "standard", "whiten": True}, {"scale": "minmax", "center": False}:
             page += own_part(plots.lesson_page(PCA(**more).fit(PLAIN), PLAIN))
-    for name, proof in re.findall(r"Proof: <code>(\w+)(.*?)</details>", page, re.DOTALL):
-        assert proof.count('display="block"') == book.section(name).count("$$") / 2 > 0 and "$" not in proof
+    for name, proof in re.findall(r"<summary>\w+: <code>(\w+)(.*?)</div>", page, re.DOTALL):
+        assert proof.count('display="block"') == book.section(name).count("$$") / 2 and "$" not in proof
+        assert all(f"<code>{lemma}</code></summary>" in page for lemma in re.findall(r"`(\w+)`", book.section(name)))
     for formula in map(ElementTree.fromstring, re.findall("<math.*?</math>", page)):
         assert not re.search(r"[\\^_&{}ᵀ₁²]", "".join(formula.itertext()))
         assert all(len(part) == 2 for part in formula.iter() if part.tag.endswith(("mfrac", "msub", "msup")))
