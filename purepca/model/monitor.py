@@ -40,10 +40,13 @@ def _keeping_room(function: Function, running: Running) -> Function:
 class _Limit:
     """The value that a share `level` of normal readings stay below. Finding it takes thirty tails, and a test one."""
 
-    def __init__(self, level: float, mean: float, tail: Callable[..., float], *parameters: float) -> None:
-        """`mean` is at most the statistic's mean, and is 0 if the statistic is always 0."""
+    def __init__(
+        self, level: float, mean: float, freedom: float, tail: Callable[..., float], *parameters: float
+    ) -> None:
+        """The statistic's tail is at least that of a χ² with this mean and freedom. The mean is 0 if it is always 0."""
         self.level, self.mean, self.tail, self.parameters = level, mean, tail, parameters
-        self.known_within = mean if level >= 0.7 else 0  # over 31% of T² or Q lies above its mean
+        # Over 2% of any χ² lies more than two standard deviations above its mean.
+        self.known_within = mean * (1 + math.sqrt(8 / freedom)) if mean and level >= 0.98 else 0
 
     def admits(self, x: float) -> bool:
         if not x <= self.known_within:
@@ -184,7 +187,7 @@ class Monitor:
             self._start, self._solved = self._last_axes(), None
             fit = _keeping_room(RunningFit, running)(running, k, self.scale, self._start)
             level = math.sqrt(self.level) if fit.left_out else self.level  # a reading must pass two independent tests
-            t2_limit = _Limit(level, fit.rank_, t2_tail, fit.n, fit.rank_)
+            t2_limit = _Limit(level, fit.rank_, fit.rank_, t2_tail, fit.n, fit.rank_)
             mean = fit.left_out and fit.left_out * q_growth(fit, fit.freedom, fit.n, fit.n - 1)
-            self._solved = fit, t2_limit, _Limit(level, mean, q_tail, mean, fit.freedom)
+            self._solved = fit, t2_limit, _Limit(level, mean, fit.freedom, q_tail, mean, fit.freedom)
         return self._solved

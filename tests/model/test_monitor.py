@@ -114,11 +114,11 @@ def test_false_alarms_match_the_level(forget, level, k):
     assert abs(alarms - expected) < 3.5 * math.sqrt(expected)
 
 
-@pytest.mark.parametrize("level", [0.3, 0.8])
+@pytest.mark.parametrize("level", [0.3, 0.8, 0.961])
 def test_the_alarm_is_raised_beyond_either_limit(level):
     monitor = learnt(PLAIN, 2, level=level)
     t2_limit, q_limit = monitor.limits()
-    checks = list(map(monitor.check, PLAIN))
+    checks = [monitor.check([x + (x - y) / 4 for x, y in zip(row, other)]) for row in PLAIN for other in PLAIN[:5]]
     assert [each.alarm for each in checks] == [each.t2 > t2_limit or each.q > q_limit for each in checks]
 
 
