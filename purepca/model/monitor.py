@@ -34,7 +34,8 @@ def _checksum(numbers: list[int]) -> int:
 
 def _keeping_room(function: Function, running: Running) -> Function:
     """Tidiness takes time, so it is spared while the sums' text would fill less than 1/64 of a board's heap."""
-    return tidily(function, 8) if 0 < BOARD_HEAP < 8 * running.slot * len(running.packed) ** 2 else function
+    slot = running.slot if running.rows else 128  # about what the first reading will need
+    return tidily(function, 8) if 0 < BOARD_HEAP < 8 * slot * len(running.packed) ** 2 else function
 
 
 class _Limit:

@@ -31,7 +31,7 @@ def pca_folder(tmp_path_factory):
     return prepare(tmp_path_factory.mktemp("pca"), "PCA")
 
 
-@pytest.mark.parametrize("columns, heap_kib, refresh", [(6, 48, 5), (24, 96, 50)])
+@pytest.mark.parametrize("columns, heap_kib, refresh", [(6, 48, 5), (24, 88, 50)])  # 96 KiB, with room to spare
 @pytest.mark.parametrize("causes, noise, forget", [(3, 0.05, 1), (3, 0.001, 0.99), (2, 0.05, 0.999)])
 def test_a_monitor_learns_checks_and_saves(causes, noise, forget, columns, heap_kib, refresh, monitor_folder):
     program = f"print(watch(purepca, readings({columns}, {causes}, {noise}), 3, 700, {refresh}, {forget}))"
