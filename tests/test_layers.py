@@ -14,11 +14,15 @@ ORDER = [*CORE, "analysis", "certificates", "proofs", "tables", "export", "expla
 @pytest.mark.parametrize("layer", ORDER)
 def test_imports(layer):
     ours, others = set(), set()
-    for path in (ROOT / "purepca" / layer).glob("*.py"):
+    for path in (ROOT / "purepca" / layer).rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 others.update(alias.name.split(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and node.level != 1:
+            elif (
+                isinstance(node, ast.ImportFrom)
+                and node.module
+                and node.level in (0, len(path.relative_to(ROOT).parts) - 1)
+            ):
                 (ours if node.level else others).add(node.module.split(".")[0])
     assert ours <= set(ORDER[: ORDER.index(layer)])
     assert not others & {"ctypes", "numpy", "scipy", "pandas", "sklearn"}

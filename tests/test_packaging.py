@@ -40,16 +40,24 @@ def test_the_wheel(wheel, tmp_path):
     purepca = installed(wheel, tmp_path)
     assert "36.2%" in purepca("fit", "wine.csv", "--scale", "standard", "--certify").stdout
     assert purepca("bundle", "-o", "single.py").returncode == 0
-    for arguments, extra in (["prove"], "[proofs]"), (["fit", "wine.csv", "--report", "r.html"], "[plot]"):
-        refusal = purepca(*arguments)
-        assert refusal.returncode == 2 and extra in refusal.stderr
+    assert purepca("prove", "ky_fan", "merge_code").returncode == 0
+    refusal = purepca("fit", "wine.csv", "--report", "r.html")
+    assert refusal.returncode == 2 and "[plot]" in refusal.stderr
 
 
 def test_the_extras(wheel, tmp_path):
-    purepca = installed(f"{wheel}[proofs,plot]", tmp_path)
+    purepca = installed(f"{wheel}[plot]", tmp_path)
     assert not list(tmp_path.glob("env/**/site-packages/numpy"))
-    assert purepca("prove", "cosine_rule", "merge_code").returncode == 0
     assert purepca("explain", "wine.csv", "--html", "lesson.html").returncode == 0
+
+
+def test_an_editable_install_has_one_name(tmp_path):
+    assert installed(f"--editable={ROOT}", tmp_path)("prove", "bessel").returncode == 0
+    python = next(tmp_path.glob("env/*/python*"))
+    found = (
+        "import importlib.util as u; print([bool(u.find_spec(name)) for name in ('purepca.proofs', 'proofs', 'tests')])"
+    )
+    assert run(python, "-c", found, cwd=tmp_path).stdout.strip() == "[True, False, False]"
 
 
 def test_a_git_url(tmp_path):

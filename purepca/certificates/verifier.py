@@ -326,7 +326,7 @@ def distance(matrix: Integers, diagonal: Sequence[int]) -> int:
 
 
 def enclose(matrix: Integers, factor: Optional[Integers], vectors: Integers, bits: int, signed: bool) -> Enclosure:
-    """With `signed`, the eigenvalues may be negative. Proofs: nearest_orthogonal, congruence_error, weyl_bound."""
+    """`signed` allows negative values. Proofs: nearest_orthogonal, congruence_error, weyl_bound, verifier_code."""
     size, d = len(matrix), len(factor[0] if factor else matrix)
     skew = distance(products(vectors, vectors, bits), [1 << bits] * size)
     require(skew <= 1 << bits, "the witness's vectors are not orthonormal")

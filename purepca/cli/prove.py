@@ -6,13 +6,15 @@ import difflib
 import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from textwrap import fill, shorten
 
 from ..proofs import book, report
 from ..proofs.checker import Checker
+from ..proofs.reader.document import Assumption
 from ..proofs.reader.tokens import ReadError
-from ..proofs.verdicts import SECONDS, Verdict
+from ..proofs.verdicts import SECONDS, Judge, Verdict
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -56,10 +58,20 @@ def _show(step: Verdict, place: str) -> None:
             print(" " * (len(place) + 11) + note)
 
 
+def _show_reading(file: str, assumption: Assumption) -> None:
+    for fact in assumption.facts:
+        print(f"{file}:{assumption.line}: assumed    {fact}")
+    for word in assumption.unread:
+        print(f"{file}:{assumption.line}: not read   the word '{word}'")
+
+
 def _check_files(files: list[str], args: Namespace) -> bool:
-    records, counts, holds = [], Counter[str](), True
+    records, counts, holds = list[object](), Counter[str](), True
     for file in files:
-        checker, before = Checker(book.theorem, args.seconds), len(records)
+        checker, before = (
+            Checker(Judge(book.theorem, args.seconds), id if args.json else partial(_show_reading, file)),
+            len(records),
+        )
         try:
             for step in checker.run(Path(file).read_text(encoding="utf-8-sig")):
                 records.append({"file": file, **report.record(step)})
@@ -87,7 +99,8 @@ def _check_book(args: Namespace) -> bool:
             continue
         if args.names:
             print(
-                f"{name} ({each.scope})\n\n{book.section(name) if name in book.names() else fill(each.statement, 120)}\n"
+                f"{name} "
+                f"({each.scope})\n\n{book.section(name) if name in book.names() else fill(each.statement, 120)}\n"
             )
             for step in each.steps:
                 _show(step, "")

@@ -12,6 +12,7 @@ So, in order of size, each θ is within (γ + g) / (1 - γ) of an eigenvalue of 
 
 Source: Barlow and Demmel, Computing accurate eigensystems of scaled diagonally dominant matrices (1990), proposition 2;
 Horn and Johnson, Matrix Analysis (2nd ed., 2013), theorem 4.5.9.
+Proofs: acceptance_bound, acceptance_code.
 
 >>> round(error_bound([[4.0], [0.002, 1.0]], [[1.0], [0.0, 1.0]], [2.0, 1.0], [1.0, 1.0], lambda x, y: x / y), 4)
 0.0014

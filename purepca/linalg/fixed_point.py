@@ -2,6 +2,7 @@
 
 A vector's entries count in units of 2 ** -bits. Rounding one perturbs the scaled B by 2 ** -bits times the root of A's
 condition number, so the bits follow that number as it comes to light. All products are exact.
+Proofs: congruence_code.
 """
 
 from collections.abc import Sequence

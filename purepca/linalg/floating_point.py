@@ -5,6 +5,7 @@ B = Y Vᵀ. An error in row i of Y enters B only against rows 1 to i of V, whose
 that row of the scaled B by at most u ‖Yᵢ‖ / θᵢ, which is about u whatever the condition number.
 
 Source of the bound on `dot`: Ogita, Rump and Oishi, Accurate sum and dot product (2005), proposition 5.11.
+Proofs: congruence_code.
 """
 
 import math

@@ -12,6 +12,7 @@ it survives scaling and more rows.
 
 Source: Shewchuk, Adaptive precision floating-point arithmetic (1997), for filters; Demmel and Veselić, Jacobi's method
 is more accurate than QR (1992), theorem 2.3.
+Proofs: filter_bound, filter_code.
 """
 
 import math

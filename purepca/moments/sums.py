@@ -6,6 +6,7 @@ In floats that subtraction is the classic way to lose every digit. In integers i
 the simplest merge there is: they add, in any order. With a 1 put before each row, W, s and T are one matrix.
 
 Source: Chan, Golub and LeVeque, Algorithms for computing the sample variance (1983), for why floats will not do.
+Proofs: centring_integer_sums, exact_sums_code, merge_code.
 
 >>> from .exact import float_column
 >>> sums_of([float_column([1, 3]), float_column([0, 4])], None).lower

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .checker import Checker, Section
 from .kernel.rules import Theorem
-from .verdicts import SECONDS, Verdict
+from .verdicts import SECONDS, Judge, Verdict
 
 _HERE = Path(__file__).parent
 FOLDER = _HERE / "chapters" if (_HERE / "chapters").is_dir() else _HERE.parents[1] / "proofs"  # a wheel, or a checkout
@@ -45,7 +45,7 @@ def section(name: str) -> str:
 def checked(name: str) -> Section:
     """A section may cite only those before it, so no proof can rest on itself."""
     earlier, entry = names()[: names().index(name)], entries()[name]
-    checker = Checker(lambda cited: theorem(cited) if cited in earlier else None, 4 * SECONDS)
+    checker = Checker(Judge(lambda cited: theorem(cited) if cited in earlier else None, 4 * SECONDS, vacuous=True))
     list(checker.run("\n" * (entry.line - 1) + entry.text))
     return checker.sections[name]
 
@@ -62,4 +62,4 @@ def check(text: str, seconds: float = SECONDS) -> list[Verdict]:
 
     Raises `ReadError`, a ValueError that names its line, if the text cannot be read or its shapes do not fit.
     """
-    return list(Checker(theorem, seconds).run(text))
+    return list(Checker(Judge(theorem, seconds)).run(text))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Callable
 
 from .kernel.polynomials import Clock
 from .kernel.rules import Needs, Theorem
@@ -14,8 +15,8 @@ from .reader.formulas import Formulas
 from .reader.relations import Link
 from .reader.tokens import ReadError, Token, texts
 from .search.decision import QUICK
-from .search.lemmas import Library, fitted
-from .verdicts import SECONDS, Judge, Verdict
+from .search.lemmas import fitted
+from .verdicts import Judge, Verdict
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Section:
     verdicts: list[Verdict] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     shown: list[Fact] = field(default_factory=list)
+    example: list[Fact] = field(default_factory=list)
     theorem: Theorem | None = None
 
     @property
@@ -40,8 +42,8 @@ class Section:
 
 
 class Checker:
-    def __init__(self, library: Library, seconds: float = SECONDS) -> None:
-        self.library, self.judge = library, Judge(library, seconds)
+    def __init__(self, judge: Judge, assumed: Callable[[Assumption], object] = id) -> None:
+        self.judge, self.assumed = judge, assumed
         self.sections: dict[str, Section] = {}
         self.section = self.outermost = Section(Heading(0, "", ""), Theory(), [], [])
 
@@ -62,7 +64,10 @@ class Checker:
 
     def _checked(self, item: Assumption | Chain | Statement | Citation | Heading) -> Iterator[Verdict]:
         section = self.section
-        if isinstance(item, Assumption):
+        if isinstance(item, Assumption) and item.is_example:
+            section.example += item.facts
+        elif isinstance(item, Assumption):
+            self.assumed(item)
             for fact in item.facts:
                 section.theory.assume(fact)
                 section.doubts.append((fact, item.line))
@@ -80,7 +85,7 @@ class Checker:
             self.sections[section.heading.name], self.section = section, self.outermost
 
     def _meaningful(self, decide: Decider) -> None:
-        """Each hypothesis must have a value, by the others. "A is invertible" is the one that says so of itself."""
+        """Each hypothesis must have a value, by the others. Only 'A is invertible' says so of itself."""
         section = self.section
         for fact, line in list(section.doubts):
             others = Theory(section.theory)
@@ -110,7 +115,7 @@ class Checker:
         verdict = self.judge.verdict(theory, link.facts, link.line, prove)
         if verdict.verdict == "false" and self.section.unread:
             unread = ", ".join(self.section.unread)
-            reason = f"it is false for {verdict.counterexample}, unless the unread {unread} rules that out: say it as a formula"
+            reason = f"it is false for {verdict.counterexample}, unless {unread} rules that out: say it as a formula"
             return Verdict(link.line, "undecided", verdict.step, reason)
         return verdict
 
@@ -136,7 +141,7 @@ class Checker:
 
     def _citation(self, citation: Citation) -> Iterator[Verdict]:
         line, name, theory = citation.line, citation.name, self.section.theory
-        theorem = self.sections[name].theorem if name in self.sections else self.library(name)
+        theorem = self.sections[name].theorem if name in self.sections else self.judge.library(name)
         if not theorem:
             if name not in self.sections and not citation.values and "_" not in name:
                 return  # prose that happens to start like a citation

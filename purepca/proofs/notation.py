@@ -12,7 +12,7 @@ _LOWERED = str.maketrans("0123456789+−ijklmnpst", "₀₁₂₃₄₅₆₇₈
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # For each operation: its pattern, how tightly it holds, and how tightly each of its parts must.
-_FORMS = {
+_FORMS: dict[str, tuple[Any, ...]] = {
     "add": ("{} + {}", SUM, SUM, TOTAL),
     "sub": ("{} − {}", SUM, SUM, TOTAL),
     "neg": ("−{}", SUM, TOTAL),

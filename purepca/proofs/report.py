@@ -38,8 +38,12 @@ def result(name: str) -> Result:
     section, statement = book.checked(name), re.sub(r"\s+", " ", book.section(name).split("\n\n")[0])
     reach = {"Axiom": "axiom", "Mistake": "counterexample"}.get(section.heading.kind)
     if not reach:
-        reach = scope(section.theorem.premises, section.theorem.conclusions) if section.theorem else "not proved"
-    holds = section.holds and reach != "not proved"
+        reach = (
+            scope(section.theorem.premises, section.theorem.conclusions, section.example)
+            if section.theorem
+            else "not proved"
+        )
+    holds = section.holds and reach not in ("not proved", "no witness")
     axioms = sorted(map(str, section.theorem.needs)) if section.theorem else _axioms(section.verdicts)
     return Result(
         name, statement, reach, list(map(str, section.theory.hypotheses)), axioms, [], holds, section.verdicts

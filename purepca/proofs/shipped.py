@@ -49,11 +49,11 @@ class Claim(NamedTuple):
 
     def verdicts(self, seconds: float = 4 * SECONDS) -> Iterator[Verdict]:
         """For each branch in turn, up to the first failure. Code that breaks on symbols fails its claim."""
-        judge = Judge(theorem, seconds)
+        judge = Judge(theorem, seconds, vacuous=True)
         try:
             for run in runs(judge):
                 for fact in self.derive(run):
-                    verdict = judge.verdict(run.theory, [fact], 0, partial(run.theory.prove, fact), vacuous=True)
+                    verdict = judge.verdict(run.theory, [fact], 0, partial(run.theory.prove, fact))
                     yield verdict
                     if verdict.verdict != "proved":
                         return
@@ -145,9 +145,8 @@ def congruence_code(run: Run) -> Facts:
 def acceptance_code(run: Run) -> Facts:
     """Where it is below 1/200, the test's bound is at least the (γ + g) / (1 − γ) of `acceptance_bound`."""
     norms, arguments = [], []
-    for name, root in "br", "gs":
-        off, roots = _any(name, 3, 3, True), _any(root, 3)
-        run.assume(*(roots[i, 0] > 0 for i in range(3)))
+    for name, roots in ("b", column(2, 3, 5)), ("g", column(7, 11, 13)):
+        off = _any(name, 3, 3, True)
         arguments.append((_lower(run, diagonal(roots) * off * diagonal(roots)), run.symbols(roots)))
         norms.append(formula(run.call(acceptance._coupling, *arguments[-1], operator.truediv)))
         yield equal(norms[-1] ** 2, norm2(off - diagonal(off)))
@@ -198,12 +197,15 @@ def ql_sweep_code(run: Run) -> Facts:
     """A QL sweep turns the vectors by an orthogonal J, and T into J T Jᵀ. At size 2 its shift leaves that diagonal."""
     a, b, c = scalars("a b c")
     run.assume(unequal(c, 0))
-    alpha, beta, rows = run.symbols(column(a, b)), run.symbols(column(c, 0)), run.symbols(identity(2))
-    tridiagonal._ql_sweep(alpha, beta, 0, 1, rows, run.hypot)
-    turn = formula(rows)
-    yield equal(formula(beta), 0)
-    yield equal(turn * turn.T, identity(2))
-    yield equal(diagonal(formula(alpha)), turn * table([[a, c], [c, b]]) * turn.T)
+    for start in table([[a, c], [c, b]]), table([[0, 12, 0], [12, 7, 4], [0, 4, b]]):
+        n = len(run.symbols(start))
+        alpha, rows = [run.symbols(start[i, i]) for i in range(n)], run.symbols(identity(n))
+        beta = [run.symbols(start[i, i + 1] if i + 1 < n else 0) for i in range(n)]
+        tridiagonal._ql_sweep(alpha, beta, 0, n - 1, rows, run.hypot)
+        turn, result = formula(rows), [[(alpha[i], beta[min(i, j)], 0)[abs(i - j)] for j in range(n)] for i in range(n)]
+        yield equal(formula(beta[n % 2 * 2 :]), 0)
+        yield equal(turn * turn.T, identity(n))
+        yield equal(formula(result), turn * start * turn.T)
 
 
 @claim(power.power_step)

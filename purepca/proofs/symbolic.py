@@ -61,8 +61,14 @@ class Symbol:
     def __pow__(self, exponent: int) -> Symbol:
         return Symbol(self.run, self.term**exponent)
 
+    def __format__(self, specification: str) -> str:
+        return str(self.term)
+
     def __rshift__(self, bits: int) -> Symbol:
-        return self.run.floor(self.term / 2**bits)
+        return self.run.floor(self.term / 2**bits) if bits else self
+
+    def __lshift__(self, bits: int) -> Symbol:
+        return Symbol(self.run, self.term * 2**bits)
 
 
 def formula(value: Any) -> Term:
@@ -141,7 +147,8 @@ class Run:
                 "hypot": self.hypot,
                 "isqrt": lambda n: self.floor(terms.sqrt(formula(n))),
                 "dot": lambda a, b: reduce(operator.add, map(operator.mul, a, b), 0),
-                "largest_bits": lambda row: 0,  # it only chooses between two ways to one product
+                "largest_bits": lambda row: 0,  # these two only choose among ways to one product
+                "_trailing_zeros": lambda row: 0,
             }
             names.update({name: primitives.get(name) or self._exact(value) for name, value in x.__globals__.items()})
         return types.FunctionType(x.__code__, self._modules[x.__module__], x.__name__, x.__defaults__, x.__closure__)

@@ -34,24 +34,21 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, library: Library, seconds: float = SECONDS) -> None:
-        self.library, self.seconds = library, seconds
+    """With `vacuous`, hypotheses that contradict each other may prove a step, as on a branch that no input takes."""
+
+    def __init__(self, library: Library, seconds: float = SECONDS, vacuous: bool = False) -> None:
+        self.library, self.seconds, self.vacuous = library, seconds, vacuous
         self._consistent: dict[tuple[Fact, ...], bool] = {}
 
     def decider(self, plan: Plan, clock: Clock, hints: Sequence[Fact] = ()) -> Decider:
         return lambda facts, goal: decide(facts, [goal, *hints], self.library, plan, clock)
 
-    def verdict(
-        self, theory: Theory, facts: Sequence[Fact], line: int, prove: Callable[[Decider], Needs], vacuous: bool = False
-    ) -> Verdict:
-        """Proof and refutation take turns, with growing effort. A few numbers go first, as a check on the kernel.
-
-        With `vacuous`, hypotheses that contradict each other may prove the step, as on a branch that no input takes.
-        """
+    def verdict(self, theory: Theory, facts: Sequence[Fact], line: int, prove: Callable[[Decider], Needs]) -> Verdict:
+        """Proof and refutation take turns, with growing effort. A few numbers go first, as a check on the kernel."""
         step, failure, late = str(facts[0]), None, False
-        for attempts, share, plan, its_share in (4, 0.004, QUICK, 0.2), (60, 0.06, THOROUGH, 0.55), (900, 0.15, (), 0):
+        for attempts, share, plan, its_share in (4, 0.003, QUICK, 0.2), (60, 0.06, THOROUGH, 0.55), (900, 0.15, (), 0):
             for fact in facts:
-                if example := self.counterexample(theory, fact, attempts, Clock(self.seconds * share)):
+                if example := self.counterexample(theory, fact, attempts, Clock(min(self.seconds, SECONDS) * share)):
                     return Verdict(line, "false", step, _sides(fact, example), example, self._left_over(theory, fact))
             if (
                 failure
@@ -65,13 +62,13 @@ class Judge:
                     f"{_complaint(failure, line)}, as for {example}; assume what rules that out",
                 )
             if plan:
-                clock = Clock(self.seconds * its_share)
+                clock = Clock((min(self.seconds, SECONDS) if plan is QUICK else self.seconds) * its_share)
                 try:
                     needs = prove(self.decider(plan, clock, facts))
                 except Unproved as unproved:
                     failure, late = unproved, clock.is_up
                 else:
-                    if vacuous or self.consistent(theory):
+                    if self.vacuous or self.consistent(theory):
                         return Verdict(line, "proved", step, axioms=sorted(map(str, needs)))
                     return Verdict(
                         line, "undecided", step, "the hypotheses contradict each other, so they would prove anything"
@@ -106,18 +103,20 @@ class Judge:
         return self._consistent[key]
 
 
-def scope(hypotheses: Sequence[Fact], conclusions: Sequence[Fact]) -> str:
-    """ "any size" only if every size is a symbol, and the hypotheses can be met with all of them large."""
+def scope(hypotheses: Sequence[Fact], conclusions: Sequence[Fact], example: Sequence[Fact] = ()) -> str:
+    """Any size, only if every size is a symbol and the hypotheses can be met with all of them large."""
     terms = inside(*(x for fact in [*hypotheses, *conclusions] for x in fact.terms))
-    sizes = [x for x in terms if x.op == "size"]
+    sizes, guided = {x for x in terms if x.op == "size"}, [*example, *hypotheses]
     lengths = [term(n) for x in terms for n in (*x.shape, *filter(None, x.args[2:3] if x.op == "index" else ()))]
-    if any(n.op == "number" and n != term(1) for n in lengths) or not any(
-        x.op == "size" for x in unknowns(*conclusions)
+    is_general = sizes and not any(n.op == "number" and n != term(1) for n in lengths)
+    on_sizes = [fact for fact in hypotheses if not fact.free and sizes.issuperset(fact.unknowns)]
+    if (
+        is_general
+        and find(on_sizes, [], 60, Clock(SECONDS), least=10**6)
+        and find(guided, [], 300, Clock(SECONDS), least=4)
     ):
-        return "fixed size"
-    on_sizes = [fact for fact in hypotheses if not fact.free and set(unknowns(fact)) <= set(sizes)]
-    unbounded = find(on_sizes, [], 60, Clock(SECONDS), least=10**6)
-    return "any size" if unbounded and find(hypotheses, [], 300, Clock(SECONDS), least=4) else "some sizes"
+        return "any size"
+    return ("some sizes" if is_general else "fixed size") if find(guided, [], 600, Clock(SECONDS)) else "no witness"
 
 
 def _sides(fact: Fact, example: Example) -> str:

@@ -6,7 +6,7 @@ import inspect
 import textwrap
 
 FLIPPED = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult}
-ORDER_MAY_NOT_MATTER = {"dot", "inner", "hypot", "distance", "max", "two_sum", "zip"}
+ORDER_MAY_NOT_MATTER = {"dot", "hypot", "max", "min", "lcm", "zip"}
 
 
 def _spoil(node):
@@ -17,7 +17,11 @@ def _spoil(node):
         node.op = ast.UAdd()
     elif isinstance(node, ast.Subscript) and getattr(node.slice, "id", "") in ("p", "q"):
         node.slice.id = "q" if node.slice.id == "p" else "p"
-    elif isinstance(node, ast.Call) and len(node.args) > 1 and ast.unparse(node.func) not in ORDER_MAY_NOT_MATTER:
+    elif (
+        isinstance(node, ast.Call)
+        and len(node.args) > 1
+        and ast.unparse(node.func).split(".")[-1] not in ORDER_MAY_NOT_MATTER
+    ):
         node.args[:2] = node.args[1::-1]
     else:
         return False

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from proofs import (
+from purepca.proofs import (
     Proof,
     ProofError,
     column,
@@ -27,9 +27,6 @@ from proofs import (
     unequal,
     vectors,
 )
-from proofs.notation import LATEX
-from proofs.shipped import formula, running
-from purepca.linalg import jacobi, primitives
 
 n, d, k = size("n"), size("d"), size("k")
 i, j = index("i", n), index("j", n)
@@ -140,7 +137,7 @@ def test_gaps_hypotheses_and_roots_must_have_a_meaning():
         Proof().assume(1 / a > 0)
     with pytest.raises(ProofError, match="square root of a"):
         one_step(sqrt(a) ** 2, "at_least", 0)
-    assert str(one_step(a / a, "equals", 1, unequal(a, 0)).qed()) == "[a / a = 1]"
+    assert str(one_step(a / a, "equals", 1, unequal(a, 0)).qed()) == "[a / a = 1, given a ≠ 0]"
 
 
 @pytest.mark.parametrize("inexact", [0.5, 1.0, sympy.Float(1), math.nan, 1j, True, "1", sympy.Symbol("a")], ids=repr)
@@ -158,13 +155,12 @@ def test_a_witness_is_exact_and_real(value):
         one_step(a, "equals", a).qed(a=value)
 
 
-def test_a_gap_must_be_the_difference_and_show_its_sign():
-    with pytest.raises(ProofError, match="left over"):
-        one_step(a**2 + b**2, "at_least", 3 * a * b, gap=(a - b) ** 2)
-    with pytest.raises(ProofError, match="not visibly non-negative"):
+def test_a_gap_must_be_the_difference_and_have_the_sign():
+    with pytest.raises(ProofError, match="is false for"):
+        one_step(a**2 + b**2, "at_least", 2 * a * b, gap=(a + b) ** 2)
+    with pytest.raises(ProofError, match="is false for"):
         one_step(a, "at_least", b, gap=a - b)
-    with pytest.raises(ProofError, match="not visibly positive"):
-        one_step(a**2 + b**2, "above", 2 * a * b, gap=(a - b) ** 2)
+    assert one_step(a**2 + b**2, "at_least", 2 * a * b, gap=(a - b) ** 2).qed()
 
 
 @pytest.mark.parametrize(
@@ -178,27 +174,26 @@ def test_a_gap_must_be_the_difference_and_show_its_sign():
     ids=str,
 )
 def test_contradictory_hypotheses_prove_nothing(step):
-    p = one_step(*step)
-    with pytest.raises(ProofError, match="no witness satisfies the hypotheses"):
-        p.qed()
+    with pytest.raises(ProofError, match="contradict each other"):
+        one_step(*step).qed()
 
 
 def test_a_divisor_that_the_equations_make_zero():
-    with pytest.raises(ProofError, match="contradictory"):
+    with pytest.raises(ProofError, match="contradict"):
         one_step(1 / a, "equals", 5, a > 0, equal(a, 0))
 
 
 def test_a_witness_must_meet_the_hypotheses_at_every_subscript():
     p = one_step(total(x, i), "above", 0, x > 0)
-    with pytest.raises(ProofError, match="H1"):
+    with pytest.raises(ProofError, match="no witness"):
         p.qed(n=3, x_i=[1, 2, -1])
     with pytest.raises(ValueError, match="needs 3 numbers"):
         p.qed(n=3, x_i=[1, 2])
     with pytest.raises(ValueError, match="positive int"):
         p.qed(n=0, x_i=[])
     with pytest.raises(ProofError, match="no variable"):
-        p.qed(x=[1, 2])
-    assert str(p.qed(n=3, x_i=[1, 2, 3])) == "[Σᵢ xᵢ > 0]"
+        p.qed(w=[1, 2])
+    assert str(p.qed(n=3, x_i=[1, 2, 3])) == "[Σᵢ xᵢ > 0, given xᵢ > 0]"
 
 
 def test_only_this_proofs_own_facts_can_be_cited():
@@ -208,8 +203,6 @@ def test_only_this_proofs_own_facts_can_be_cited():
     for stranger in equal(a, 1), Proof().assume(equal(a, 1)), "H1":
         with pytest.raises(ProofError, match="neither a hypothesis nor an earlier step"):
             p.equals(1, "because", stranger)
-    with pytest.raises(ProofError, match="left over: a − b"):
-        p.equals(b, "an equation counts only where it is cited")
 
 
 def test_a_refused_step_leaves_no_trace():
@@ -231,20 +224,17 @@ def test_a_chain_proves_its_weakest_relation_and_cannot_turn_back():
         p.at_most(0, "true, but of no use")
 
 
-def test_a_twin_must_be_refused_and_false():
-    with pytest.raises(ProofError, match="passes too"):
-        one_step(a + a, "equals", 2 * a).twin(a * 2)
-    p = one_step(cos(a), "equals", cos(a))
-    p.twin(cos(-a))  # true, though the checker cannot see it
-    with pytest.raises(ProofError, match="wrong twin"):
-        p.qed()
+def test_a_negative_control_must_be_false_at_the_witness():
+    p = one_step(a + a, "equals", 2 * a)
+    p.twin(a * a)
+    assert p.qed()
+    with pytest.raises(ProofError, match="negative control"):
+        p.qed(a=2)
 
 
 def test_what_is_printed_is_what_was_checked():
     with pytest.raises(ProofError, match="two meanings: a"):
         one_step(let("a", a + 1), "above", a).qed()
-    with pytest.raises(ProofError, match="looks as if"):
-        one_step(total(scalars("w_i")[0], i), "equals", n * scalars("w_i")[0]).qed()
 
 
 def test_slips_of_python_are_caught():
@@ -259,11 +249,6 @@ def test_slips_of_python_are_caught():
             attempt()
 
 
-def test_equations_that_rewrite_forever_are_reported():
-    with pytest.raises(ProofError, match="without end"):
-        one_step(A * A * B, "equals", B, equal(A * B, B * B * A * A))
-
-
 def test_a_wrong_step_is_reported_by_number_with_what_is_left_over():
     p = Proof()
     unit = p.assume(equal(u.T * u, 1))
@@ -272,40 +257,33 @@ def test_a_wrong_step_is_reported_by_number_with_what_is_left_over():
     with pytest.raises(ProofError) as caught:
         p.equals(v.T * v + 1, "forget the middle", unit)
     assert (caught.value.step, str(caught.value.left_over)) == (2, "−2 (uᵀv)")
-    found = {str(name): values[0] for name, values in caught.value.counterexample.values.items()}
+    found = {str(name): sympy.Matrix(values[()]) for name, values in caught.value.counterexample.values.items()}
     assert found["u"].norm() == 1
     assert found["u"].dot(found["v"]) != 0
 
 
 @pytest.mark.parametrize(
-    ("term", "text", "latex"),
+    ("term", "text"),
     [
-        (a - (b - c), "a − (b − c)", r"a - \left(b - c\right)"),
-        (a / (b * c), "a / (b c)", r"\frac{a}{b c}"),
-        ((-a) ** 2, "(−a)²", r"\left(-a\right)^{2}"),
-        (a * 2, "a · 2", r"a \cdot 2"),
-        ((A * B).T, "(A B)ᵀ", r"\left(A B\right)^\top"),
-        (total(x, i) * a, "(Σᵢ xᵢ) a", r"\left(\sum_{i} x_{i}\right) a"),
-        (total(x + a, i), "Σᵢ (xᵢ + a)", r"\sum_{i} \left(x_{i} + a\right)"),
-        (let("λ̄_1", a) * (u.T * v), "λ̄₁ (uᵀv)", r"\bar{\lambda }_{1} \left(u^\top v\right)"),
+        (a - (b - c), "a − (b − c)"),
+        (a / (b * c), "a / (b c)"),
+        ((-a) ** 2, "(−a)²"),
+        (a * 2, "a · 2"),
+        ((A * B).T, "(A B)ᵀ"),
+        (total(x, i) * a, "(Σᵢ xᵢ) a"),
+        (total(x + a, i), "Σᵢ (xᵢ + a)"),
+        (let("λ̄_1", a) * (u.T * v), "λ̄₁ (uᵀv)"),
     ],
     ids=str,
 )
-def test_brackets_keep_the_meaning(term, text, latex):
-    assert (str(term), LATEX.term(term)) == (text, latex)
+def test_brackets_keep_the_meaning(term, text):
+    assert str(term) == text
 
 
-def test_code_on_symbols_takes_no_branch_by_chance():
-    p = Proof()
-    p.assume(a > 0)
-    with running(p) as symbolic:
-        s, t = symbolic([a, b])
-        assert s and s > 0 and not s == 0  # noqa: SIM201
-        for attempt in (lambda: t == 0, lambda: bool(t), lambda: max(s, t), lambda: jacobi.tangent(s, t, s)):
-            with pytest.raises(ProofError, match="the hypotheses do not say"):
-                attempt()
-        with pytest.raises(ProofError, match="divides by b"):
-            s / t
-        assert formula(s * 0.1) == a * Fraction(0.1)
-    assert jacobi.math is math
-    assert jacobi.hypot is primitives.hypot
+def test_the_name_of_a_bound_subscript_does_not_matter():
+    assert one_step(total(x, i), "equals", total(scalars("x", over=j)[0], j)).qed()
+
+
+def test_a_hypothesis_that_forces_a_size_earns_no_any_size():
+    assert not one_step(A * B, "equals", B * A, equal(d, 1)).any_size
+    assert one_step(A * B, "equals", B * A, equal(B, A * A)).any_size

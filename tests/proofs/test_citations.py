@@ -1,6 +1,7 @@
 """Docstrings name their proofs in a paragraph `Proofs: name_one, name_two.`"""
 
 import ast
+import inspect
 import re
 from pathlib import Path
 
@@ -8,9 +9,9 @@ import pytest
 
 import purepca
 from purepca.proofs.report import names
+from purepca.proofs.shipped import CLAIMS
 
 PACKAGE = Path(purepca.__file__).parent
-NO_ALGORITHM = {"__init__", "basis", "checks", "errors", "primitives", "shapes", "solvers", "vectors"}
 
 
 def cited_in(file):
@@ -18,7 +19,7 @@ def cited_in(file):
     docstrings = [
         ast.get_docstring(x) or "" for x in nodes if isinstance(x, (ast.Module, ast.ClassDef, ast.FunctionDef))
     ]
-    lists = re.findall(r"^Proofs: ([^.]*)", "\n".join(docstrings), re.MULTILINE)
+    lists = re.findall(r"Proofs: ([^.]*)", "\n".join(docstrings))
     return [name.strip() for names in lists for name in names.split(",")]
 
 
@@ -28,6 +29,6 @@ def test_every_cited_proof_exists():
     assert {(file, name) for file, name in cited if name not in names()} == set()
 
 
-@pytest.mark.parametrize("stem", sorted({file.stem for file in (PACKAGE / "linalg").glob("*.py")} - NO_ALGORITHM))
-def test_each_algorithm_cites_a_proof(stem):
-    assert cited_in(PACKAGE / "linalg" / f"{stem}.py")
+@pytest.mark.parametrize("name", [name for name, claim in CLAIMS.items() if claim.code])
+def test_code_that_a_claim_runs_says_so(name):
+    assert name in {cited for function in CLAIMS[name].code for cited in cited_in(Path(inspect.getfile(function)))}

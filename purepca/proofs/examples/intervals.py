@@ -31,7 +31,7 @@ class Interval:
     def __neg__(self) -> Any:
         return self * -1
 
-    def __sub__(self, other: Any) -> Interval:
+    def __sub__(self, other: Any) -> Any:
         return self + -other
 
     def __rsub__(self, other: Any) -> Any:

@@ -15,7 +15,7 @@ from functools import cache
 from typing import Any
 
 from ..kernel.polynomials import Clock
-from ..kernel.terms import Fact, Term, unknowns
+from ..kernel.terms import Fact, Term, inside, unknowns
 from .evaluation import Example, Matrix, Members, eliminated, identity, product, transposed
 from .intervals import Interval, Undefined
 
@@ -38,12 +38,12 @@ class _Attempt:
     def _frame(self, n: int) -> Matrix:
         """A rational orthogonal matrix. One serves a whole attempt, so that different variables line up."""
         frame = [[sign * x for x in row] for row in identity(n) for sign in [self.chance.choice([1, 1, -1])]]
-        for _ in range(self.chance.randrange(3)):
-            w = [self.chance.randint(-1, 2) for _ in range(n)]
-            if length := sum(x * x for x in w):
-                frame = product(
-                    frame, [[(i == j) - Fraction(2 * x * y, length) for j, y in enumerate(w)] for i, x in enumerate(w)]
-                )
+        for _ in range(self.chance.choice([0, 1, 1, 1, 2])):
+            w = self.chance.sample([1, 2, 2, 0, *[-1] * n][:n], n)
+            length = sum(x * x for x in w)
+            frame = product(
+                frame, [[(i == j) - Fraction(2 * x * y, length) for j, y in enumerate(w)] for i, x in enumerate(w)]
+            )
         return self.chance.sample(frame, n)
 
     def _drawn(self, rows: int, columns: int, kind: int) -> Matrix:
@@ -115,13 +115,25 @@ class _Attempt:
         kinds = self.chance.sample(range(11), 11)
         for kind in [0] * self.chance.randrange(2) + kinds[: 11 if ready else 4]:
             with contextlib.suppress(Undefined):
-                example.assign(x, self._members(x, kind))
+                members = self._members(x, kind)
+                for fact in (fact for fact in equations if _defined(fact) == x):
+                    for at in example.cases(fact):
+                        members[tuple(example.whole(i, at) for i in fact.left.parts[1:])] = example.value(
+                            fact.right, at
+                        )
+                example.assign(x, members)
                 for correct in range(1 + (bool(equations) and kind in kinds[:3])):
                     if correct:
                         self._corrected(x, equations)
                     if all(map(example.satisfies, ready)) and all(map(example.violates, wrong)):
                         return True
         return False
+
+
+def _defined(fact: Fact) -> Term | None:
+    """The variable that an equation gives a formula for."""
+    x = fact.left.parts[0] if fact.left.op == "member" else fact.left
+    return x if fact.relation == "=" and x.op == "variable" and x not in inside(fact.right) else None
 
 
 def _groups(names: Mapping[Fact, set[Term]]) -> Iterator[set[Term]]:
@@ -133,7 +145,12 @@ def _groups(names: Mapping[Fact, set[Term]]) -> Iterator[set[Term]]:
 
 
 def _sizes(
-    example: Example, sizes: Sequence[Term], facts: Sequence[Fact], chance: random.Random, choices: Sequence[int]
+    example: Example,
+    sizes: Sequence[Term],
+    facts: Sequence[Fact],
+    chance: random.Random,
+    choices: Sequence[int],
+    least: int,
 ) -> bool:
     """Choose the sizes that are still open, one at a time. A number that a fact names is tried when the rest fail."""
     named = [
@@ -144,7 +161,7 @@ def _sizes(
         usual = [chance.choice(choices) for _ in range(3)]
         for n in (*usual, max(choices) + 1, *named, x.args[1]):
             example.resize(x, n)
-            if n >= x.args[1] and all(map(example.satisfies, ready)):
+            if n >= max(x.args[1], least) and all(map(example.satisfies, ready)):
                 break
         else:
             return False
@@ -166,13 +183,21 @@ def find(
     names = {fact: {x for x in unknowns(fact) if x.op == "variable"} for fact in everything}
     on_sizes = [fact for fact in hypotheses if not names[fact]]
     groups, solved = list(_groups(names)), dict[object, dict[Term, Members]]()
+    lateness = {
+        _defined(fact): 2 * (len(names[fact]) > 1) for fact in reversed(hypotheses)
+    }  # constants, others, formulas
     with contextlib.suppress(TimeoutError):
         for turn in range(attempts):
             example = Example(clock)
             example.sizes, example.values = (dict(given.sizes), dict(given.values)) if given else ({}, {})
             choices = [least, least + 1] if least else [2] if turn < 4 else [0, 1, 2, 2, 2, 3, 3, *[4] * (turn > 40)]
             if not _sizes(
-                example, [x for x in order if x.op == "size" and x not in example.sizes], on_sizes, chance, choices
+                example,
+                [x for x in order if x.op == "size" and x not in example.sizes],
+                on_sizes,
+                chance,
+                choices,
+                least,
             ):
                 continue
             attempt = _Attempt(example, chance, POOLS[turn % len(POOLS)])
@@ -181,6 +206,7 @@ def find(
                 example.values.update(solved.get(key, {}))
                 todo = [x for x in order if x in group and x not in example.values]
                 todo = chance.sample(todo, len(todo)) if turn else todo
+                todo.sort(key=lambda x: lateness.get(x, 1) if turn % 4 < 3 else 1)
                 for at, x in enumerate(todo):
                     now = [f for f in everything if x in names[f] and names[f].isdisjoint(todo[at + 1 :])]
                     if not attempt.placed(x, [f for f in hypotheses if f in now], [f for f in wrong if f in now]):

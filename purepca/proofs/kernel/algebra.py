@@ -197,6 +197,7 @@ class Algebra:
     def total(self, p: Poly, i: int, first: Position | None = None, last: Position | None = None) -> Poly:
         """The sum over a variable's range, or over a part of that range."""
         first, last = first or self.order.ranges[i][0], last or self.order.ranges[i][1]
+        assert last, "a sum has a last term"
         parts = []
         for m, c in p.items():
             varying, others = tuple(f for f in m if i in self.bases[f]), tuple(f for f in m if i not in self.bases[f])
@@ -314,7 +315,7 @@ class Algebra:
 
     def _of_constant(self, kind: str, c: Rational) -> Poly:
         if kind != "sqrt":
-            return constant(ratio(1, c) if kind == "reciprocal" else abs(c))
+            return constant(ratio(1, c) if kind == "reciprocal" else max(c, -c))
         rest, parts = abs(c.numerator * c.denominator), [constant(ratio(1, c.denominator))]
         for divisor in range(2, 100):
             while rest % divisor**2 == 0:

@@ -75,7 +75,7 @@ def _differential(f: Term, x: Term, step: Term) -> Term:
         if op in ("sqrt", "abs"):
             return d(a) / (2 * y) if op == "sqrt" else a * d(a) / y
         if op == "function" and a != "atan2":
-            return {"log": 1 / b, "exp": y, "cos": -sin(b), "sin": cos(b)}[a] * d(b)
+            return {"log": 1 / b, "exp": y, "cos": -sin(b), "sin": cos(b)}[y.args[0]] * d(b)
         raise ValueError(f"there is no rule for the derivative of {y}")
 
     return d(f)

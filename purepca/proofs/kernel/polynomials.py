@@ -29,7 +29,8 @@ class Clock:
                 raise TimeoutError
 
     def share(self, part: float) -> Clock:
-        return Clock(part * (self._end - time.process_time()))
+        """A part of the time that is left, up to a second."""
+        return Clock(min(1, part * (self._end - time.process_time())))
 
     @property
     def is_up(self) -> bool:

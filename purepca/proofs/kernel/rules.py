@@ -160,6 +160,8 @@ class Kernel:
             if not (shown := self.shown(premise, prove)):
                 return []
             needs |= shown.needs
+        if all(isinstance(need, str) for need in needs):
+            self.facts = {**{fact: needs for fact in conclusions if fact.relation in FORMS}, **self.facts}
         plain = [fact for fact in conclusions if fact.relation not in FORMS]
         return [Known(p, fact.signs, needs) for fact in plain for p in self.meaning.differences(fact)]
 

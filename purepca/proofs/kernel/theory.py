@@ -80,9 +80,12 @@ class Theory:
         sides = [ends.left, *(link.right for link in links)]
         if sides == [*(link.left for link in links), ends.right] and {link.guard for link in links} == {ends.guard}:
             subscripts = {i for link in links for i in link.free}
-            if reduce(sum_signs, (link.signs for link in links)) <= ends.signs and subscripts == set(ends.free):
-                if all(link.relation in RELATIONS for link in links):
-                    self.facts[ends] = frozenset().union(*(self.facts[link] for link in links))
+            if (
+                reduce(sum_signs, (link.signs for link in links)) <= ends.signs
+                and subscripts == set(ends.free)
+                and all(link.relation in RELATIONS for link in links)
+            ):
+                self.facts[ends] = frozenset().union(*(self.facts[link] for link in links))
         return ends in self.facts
 
     def postulate(self, name: str, facts: Sequence[Fact], obtained: Sequence[Term]) -> None:

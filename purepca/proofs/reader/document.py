@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Union
@@ -21,6 +20,7 @@ class Assumption(NamedTuple):
     line: int
     facts: list[Fact]
     unread: list[str]
+    is_example: bool = False  # then it is no hypothesis, and only guides the search for a witness
 
 
 class Chain(NamedTuple):
@@ -53,22 +53,27 @@ class Heading(NamedTuple):
 Item = Union[Assumption, Chain, Statement, Citation, Heading]
 
 _HIDDEN = re.compile(
-    r"\A---\n.*?\n---\n|<!--.*?-->|^[ >]*(```+|~~~+)(?!math\b)[^\n]*\n.*?(^[ >]*\1[^\n]*$|\Z)|^[ >]*```math\b.*?^[ >]*```",
+    r"\A---\n.*?\n---\n|<!--.*?-->|^[ >]*(```+|~~~+)(?!math\b)[^\n]*\n.*?(^[ >]*\1[^\n]*$|\Z)"
+    r"|^[ >]*```math\b.*?^[ >]*```",
     re.DOTALL | re.MULTILINE,
 )
-_ENVIRONMENT = r"\\begin\{(?P<layout>(?:align|alignat|equation|gather|eqnarray|multline)\*?)\}.*?\\end\{(?P=layout)\}"
-_SPAN = re.compile(
-    rf"\$\$(?P<a>.*?)\$\$|\\\[(?P<b>.*?)\\\]|```math(?P<c>.*?)```|(?P<d>{_ENVIRONMENT})"
-    r"|\$`(?P<e>.*?)`\$|\\\((?P<f>.*?)\\\)|\\\$|(?P<open>\$\$)|\$(?P<g>(?:[^$\n\\]|\\.|\n(?![ \t]*\n))+?)\$(?!\d)|`[^`\n]*`",
+_SPAN = re.compile(  # displays are the groups a to d, and formulas in a line e to g
+    r"\$\$(?P<a>.*?)\$\$|\\\[(?P<b>.*?)\\\]|```math(?P<c>.*?)```"
+    r"|(?P<d>\\begin\{(?P<layout>(?:align|alignat|equation|gather|eqnarray|multline)\*?)\}.*?\\end\{(?P=layout)\})"
+    r"|\$`(?P<e>.*?)`\$|\\\((?P<f>.*?)\\\)|(?P<open>\$\$)|\\\$|`[^`\n]*`|\$\d[\d,.]*(?= [a-z]{2}|[.,] )"
+    r"|\$(?P<g>(?:[^$\n\\]|\\.|\n(?![ \t]*\n))+?)\$(?!\d)",
     re.DOTALL,
 )
 _MACRO = re.compile(
-    r"\\(?:(?:re)?newcommand|def|(DeclareMathOperator))\*?\s*\{?(\\[a-zA-Z]+)\}?(?:\[(\d)\])?\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+    r"\\(?:(?:re)?newcommand|def|(DeclareMathOperator))\*?\s*\{?(\\[a-zA-Z]+)\}?(?:\[(\d)\])?\s*"
+    r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 )
 _THEOREM = re.compile(r"(#+) +(Theorem|Lemma|Corollary|Axiom|Mistake) +`(\w+)`")
 _MARK = "\0"  # stands in the prose for a formula
+_VERB = "Let|Define|Assume|Then|For example|By"
 _BREAK = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)[.!?:][*_)]*(?=\s|$)(?<!:)|\n[ >]*(?=\n|[-*+] |\d+[.)] |#)|(?<=\*\*) (?=[A-Z])|(?<=:) (?=Let |Define |Assume )"
+    r"(?<!\bi\.e)(?<!\be\.g)[.!?][*_)]*(?=\s|$)|\n[ >]*(?=\n|[-*+] |\d+[.)] |#)"
+    rf"|(?<![*_\w])(?=[*_]*(?:{_VERB})\b)"  # in the middle of a sentence, these would have no capital
 )
 
 
@@ -117,11 +122,11 @@ class _Reader:
 
     def items(self) -> Iterator[Item]:
         formulas, unfinished = iter(self.formulas), ""
-        for sentence in _BREAK.split(re.sub(r"(?m)^(#+ .*)$", r"\1\n", self.prose)):
+        for sentence in filter(str.strip, _BREAK.split(re.sub(r"(?m)^(#+ .*)$", r"\1\n", self.prose))):
             sentence = re.sub(r"\A[\s>]*([-*+] |\d+[.)] )?\s*", "", sentence)
             if unfinished and sentence.startswith(_MARK):  # "Assume that", a blank line, and then a display
                 sentence = f"{unfinished} {sentence}"
-            verb = re.match(r"[*_]*(Let|Define|Assume|Then|By)\b[*_]*(?!'s|’s| us\b| me\b)", sentence)
+            verb = re.match(rf"[*_]*({_VERB})\b[*_]*(?!'s|’s| us\b| me\b)", sentence)
             unfinished = (
                 sentence
                 if verb
@@ -164,9 +169,9 @@ class _Reader:
                     theorem[2] if theorem[2] in ("Axiom", "Mistake") else "Theorem",
                     theorem[3],
                 )
-        kind = verb[1] if verb and (verb[1] != "Then" or len(self.scopes) > 1) else ""
+        kind = verb[1] if verb and (verb[1] not in ("Then", "For example") or len(self.scopes) > 1) else ""
         words = sentence[verb.end() if verb else 0 :].split(_MARK)
-        if kind in ("Let", "Define", "Assume", "Then") and (formulas or kind == "Assume"):
+        if kind not in ("", "By") and (formulas or kind == "Assume"):
             count = _declaring(kind, words, [displayed for _, _, displayed in formulas])
             pieces: list[Piece] = [words[0]]
             for (latex, line, _), after in zip(formulas[:count], words[1:]):
@@ -201,8 +206,10 @@ class _Reader:
 
     def _declared(self, kind: str, pieces: list[Piece], line: int) -> Item:
         facts, unread, variables = Sentence(
-            self.names, "Assume" if kind == "Then" else kind, pieces, line, self.tied
+            self.names, kind if kind in ("Let", "Define") else "Assume", pieces, line, self.tied
         ).result
+        if kind == "For example":
+            return Assumption(line, facts, [], True)
         if kind == "Then":
             if unread:
                 raise ValueError(f"a theorem's conclusion may not have the word '{unread[0]}'")
@@ -219,6 +226,8 @@ class _Reader:
 
     def _display(self, tokens: list[Token]) -> Iterator[Chain]:
         rows: list[list[Token]] = []
+        if len(split([*tokens, Token("end", 0)], "end")) != 2:
+            raise ReadError(tokens[0].line, "cannot read this display, whose brackets do not match")
         for row in map(_without_remarks, split(tokens, "\\\\")):
             if (
                 row
@@ -257,8 +266,7 @@ class _Reader:
         parts = split(tokens, "⇒", "⇔")
         for arrow, part in zip(["", *arrows], parts):
             if part and len(split(part, *SYMBOLS)) == 1 and not arrows:
-                with contextlib.suppress(ValueError):
-                    self.previous = part
+                self.previous = part
                 if any(text in ("\\approx", "\\sim", "\\propto", "\\ll", "\\gg") for text in texts(part)):
                     raise ReadError(part[0].line, "only =, ≠, <, ≤ and ⪯, and their mirrors, are checked")
             elif part:
@@ -302,13 +310,9 @@ class _Reader:
 
 
 def _declaring(kind: str, words: list[str], displayed: list[bool]) -> int:
-    """How many of a sentence's formulas belong to it. A display does if the words lead into it; otherwise it is a step."""
+    """How many of a sentence's formulas belong to it. A display does only if the words lead into it."""
     for k, before in enumerate(words[:-1]):
-        leads = (
-            k == 0
-            and not displayed[0:0]
-            or re.search(r"\b(that|by|as|and|with|where|satisfy|satisfies|satisfying)\W*$", before)
-        )
+        leads = k == 0 or re.search(r"\b(that|by|as|and|with|where|satisfy|satisfies|satisfying)\W*$", before)
         if (
             displayed[k]
             and (not leads or re.search(r"\b(so that|then|get|gives|have)\W*$", before) and k)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from operator import add
+from typing import Callable
 
 from ..kernel import terms
 from ..kernel.calculus import derivative
@@ -17,7 +18,7 @@ from .tokens import FUNCTIONS, Cursor, Token, is_letter, split, texts
 _OPERATORS = ("\\sum", "\\prod", "\\nabla", *FUNCTIONS)
 _BRACKETS = {"(": ")", "[": "]", "\\{": "\\}", "{": "}"}
 _STARTS = ("\\frac", "\\sqrt", "\\ones", "⟨", "|", "‖", *_BRACKETS, *_OPERATORS)
-GUARDS = {
+GUARDS: dict[str, Callable[[Term, Term], Term]] = {
     "=": delta,
     "≠": lambda a, b: 1 - delta(a, b),
     "≤": ordered,
@@ -207,14 +208,15 @@ class Formulas:
     def _raised(self, x: Term, exponent: Sequence[Token]) -> Term:
         written = [text for text in texts(exponent) if text not in "{}"]
         if (
-            written[-1:] in (["T"], ["⊤"])
-            or written[-1:] == ["t"]
-            and not ("t" in self.local or "t" in self.names.meanings)
+            (
+                written[-1:] in (["T"], ["⊤"])
+                or written[-1:] == ["t"]
+                and not ("t" in self.local or "t" in self.names.meanings)
+            )
+            and written[:-1] in ([], ["-"])
+            and not (x.shape == SCALAR and "T" in self.names.meanings and written[-1] == "T")
         ):
-            if written[:-1] in ([], ["-"]) and not (
-                x.shape == SCALAR and "T" in self.names.meanings and written[-1] == "T"
-            ):
-                return (terms.inverse(x) if written[:-1] else x).T
+            return (terms.inverse(x) if written[:-1] else x).T
         for name in filter(is_letter, written):
             if name not in self.names.meanings and name not in self.local and name in self.names.usual:
                 self.subscript(name)
@@ -434,18 +436,18 @@ class Formulas:
         start = source.at
         while (mark := marked(source)) and declared(name + mark):
             name, start = name + mark, source.at
-        source.at, power, below = start, None, None
+        source.at, power, below = start, list[Token](), list[Token]()
         if source.peek() == "^" and source.peek(1):
             source.take()
             power = source.argument()
             if texts(power)[:1] == ["("] and texts(power)[-1] == ")" and (name not in known or _arity(known[name])):
-                power, below = None, power[1:-1]
+                power, below = [], power[1:-1]
             elif source.peek() != "_":
-                source.at, power = start, None
+                source.at, power = start, []
         if not below and source.accept("_"):
             below = source.argument()
         if below and (full := spelt(name, below)) in (*known, *names.functions):
-            name, below = full, None
+            name, below = full, []
         if name in names.functions and name not in self.local and not below:
             x = self._applied(name)
         elif name in known and (below or not _arity(known[name])):

@@ -20,9 +20,18 @@ from .tokens import Cursor, Token, is_letter, split, texts
 
 Piece = Union[str, list[Token]]  # words, or a formula
 
-_REFUSED = r"not|no|never|neither|nor|or|either|unless|except|some|exists?|if|only|almost|nearly|approximately|roughly|whether|non(?=[- ])|\w+n't|but|instead|one of"
-_HARMLESS = frozenset(
-    ["a", "an", "the", "be", "is", "are", "and", "also", "both", "that", "such", "with", "of", "in", "to", "as", "its", "their", "it", "they", "this", "these", "those", "we", "us", "now", "then", "further", "furthermore", "moreover", "finally", "first", "second", "third", "next", "last", "again", "too", "any", "all", "each", "every", "arbitrary", "given", "fixed", "real", "valued", "general", "denote", "denotes", "has", "have", "hold", "holds", "satisfy", "satisfies", "satisfying", "which", "where", "so", "by", "on", "here", "throughout", "from", "for", "matrix", "matrices", "vector", "vectors", "scalar", "scalars", "number", "numbers", "constant", "constants", "column", "columns", "entries", "entry", "elements", "data", "sample", "samples", "point", "points", "observation", "observations", "feature", "features", "design", "response", "responses", "target", "targets", "label", "labels", "coefficient", "coefficients", "parameter", "parameters", "direction", "directions", "size", "sizes", "dimension", "dimensions", "length", "shape", "square", "rectangular", "two", "three", "another", "other", "variable", "variables", "values", "value", "there", "respectively", "let", "assume", "define", "equation", "equations", "normal", "least", "squares", "solution", "solve", "solves", "i.e"]
+_REFUSED = (
+    r"not|no|never|neither|nor|or|either|unless|except|some|exists?|if|only|almost|nearly|approximately|roughly|whether"
+    r"|non(?=[- ])|\w+n't|but|instead|one of|possibly|perhaps|may|might|need|cannot|fails?|false|without|most|least one"
+)
+_HARMLESS = re.compile(
+    "an?|the|be|is|are|and|also|both|that|such|with|of|in|to|as|its|their|it|they|this|these|those|we|us|now|then|there"
+    "|further(more)?|moreover|finally|first|second|third|next|last|again|too|any|all|each|every|arbitrary|given|fixed"
+    "|real|valued|general|denotes?|has|have|holds?|satisf(y|ies|ying)|which|where|so|by|on|here|throughout|from|for"
+    "|matrix|matrices|entry|entries|data|design|square|rectangular|two|three|another|other|respectively|let|assume"
+    "|define|normal equations?|least|squares|solves?|i.e|addition|(vector|scalar|number|constant|column|element|sample"
+    "|point|observation|feature|response|target|label|coefficient|parameter|direction|size|dimension|length|shape"
+    "|variable|value|equation|solution|real)s?"
 )
 
 
@@ -72,7 +81,7 @@ _PROPERTIES: dict[str, Callable[[Term], Sequence[Fact]]] = {
 _JOINT = r"orthonormal|orthogonal|perpendicular|distinct|commute"
 _WHOLE = r"integers?|whole numbers?|natural numbers?|indices|index"
 _PHRASE = re.compile(
-    rf"\b({'|'.join([*_PROPERTIES, _JOINT, _WHOLE, 'eigenvectors?|eigenvalues?|eigenpair'])})\b|[\w'.]+"
+    rf"\b({'|'.join([*_PROPERTIES, _JOINT, _WHOLE, 'eigenvectors?|eigenvalues?|normal equations?'])})\b|[\w'.]+"
 )
 
 
@@ -80,6 +89,11 @@ class Declared(NamedTuple):
     facts: list[Fact]
     unread: list[str]
     variables: list[Term]
+
+
+def _kind(x: Term) -> int:
+    """0 for a vector, 1 for a matrix and 2 for a number."""
+    return 0 if is_vector(x) else 1 + (x.shape == SCALAR)
 
 
 def _is_name(tokens: Sequence[Token]) -> bool:
@@ -91,7 +105,7 @@ def _name(source: Cursor) -> tuple[str, list[Token]] | None:
     """A letter with its primes or star, and its subscript."""
     if not (is_letter(source.peek()) or source.peek().startswith('"')):
         return None
-    name, below = source.take().lstrip('"'), []
+    name, below = source.take().lstrip('"'), list[Token]()
     while True:
         start = source.at
         if source.peek() == "_" and source.peek(1) and not below:
@@ -117,11 +131,12 @@ class Sentence:
         self.formulas = " ; ".join(" ".join(texts(piece)) for piece in pieces if not isinstance(piece, str))
         self.subjects: list[Term] = []
         self.words = " ".join(piece for piece in pieces if isinstance(piece, str)).lower()
-        if refused := re.search(
-            rf"\b({_REFUSED})\b", re.sub(r"non[- ](zero|neg|sing)|not necessarily \w+", "", self.words)
-        ):
-            if verb != "Define":
-                raise ValueError(f"a hypothesis with the word '{refused[0]}' is not read: write it as a formula")
+        if (
+            refused := re.search(
+                rf"\b({_REFUSED})\b", re.sub(r"non[- ](zero|neg|sing)|not necessarily \w+", "", self.words)
+            )
+        ) and verb != "Define":
+            raise ValueError(f"a hypothesis with the word '{refused[0]}' is not read: write it as a formula")
         for clause in self._clauses(pieces):
             self._read(*clause)
 
@@ -148,13 +163,16 @@ class Sentence:
                     del pieces[:2]
             elif isinstance(piece, str):
                 clause.append(piece)
-            elif clause and self._is_range(piece) and "…" in texts(piece):
+            elif clause[1:] and self._is_range(piece) and "…" in texts(piece):
                 ranges += [Token(",", self.line), *piece]
             else:
                 if ranges:
                     yield clause, ranges
                     clause, ranges = [], []
                 formula, ranges = quantified(piece)
+                cuts = [k for k, t in enumerate(formula) if t.text == "," and texts(formula[k + 2 : k + 3]) == ["="]]
+                if cut := next((k for k in cuts if "…" in texts(formula[k:]) and self._is_range(formula[k + 1 :])), 0):
+                    formula, ranges = formula[:cut], ranges + formula[cut:]
                 parts = split(formula, "\\quad", ";")
                 while len(parts) > 1 and (not parts[-1] or self._is_range(parts[-1])):
                     ranges += [Token(",", self.line), *parts.pop()]
@@ -203,12 +221,11 @@ class Sentence:
             and factors[1:]
             and factors[-1] == x not in inside(*factors[:-1])
             and fact.right == terms.term(0)
-        ):
-            if fact.relation == "≥" or fact.relation == ">" and not_zero:
-                middle, *rest = factors[:-1]
-                for factor in rest:
-                    middle *= factor
-                return terms.related(middle, "⪰" if fact.relation == "≥" else "≻", 0)
+        ) and (fact.relation == "≥" or fact.relation == ">" and not_zero):
+            middle, *rest = factors[:-1]
+            for factor in rest:
+                middle *= factor
+            return terms.related(middle, "⪰" if fact.relation == "≥" else "≻", 0)
         raise ValueError(rf"'for all {x}' is read only of subscripts, and in x^T A x \ge 0")
 
     def _typed(self, pieces: list[Piece]) -> list[Piece]:
@@ -327,9 +344,8 @@ class Sentence:
                 and x.args[1]
                 and name not in self.names.wholes
                 and not re.search("natural|positive", self.words)
-            ):
-                if not re.search(f"[≤<] {name}|{name} [≥>]", self.formulas):
-                    raise ValueError(rf"negative integers are not read: say that {name} \ge 0, or that it is positive")
+            ) and not re.search(f"[≤<] {name}|{name} [≥>]", self.formulas):
+                raise ValueError(rf"negative integers are not read: say that {name} \ge 0, or that it is positive")
             facts += [x >= reader.size(listed[0])] if listed else []
             facts += [x <= reader.size(listed[-1])] if listed and texts(listed[-1]) != ["…"] else []
         elif space.peek() in ("[", "("):
@@ -348,28 +364,46 @@ class Sentence:
         self.result.variables.append(x)
 
     def _describe(self, pieces: list[Piece]) -> None:
-        joined, eigen = False, list[list[Term]]()
-        for piece in pieces:
-            if isinstance(piece, str):
-                joined = piece.strip(" ,") in ("", "and")
-                for found in _PHRASE.finditer(re.sub(r"not necessarily \w+", "", piece.lower())):
-                    if found[0].startswith("eigenve") and self.verb != "Define":
-                        eigen = [self.subjects]
-                    elif not (found[0].startswith("eigenva") and eigen):
-                        self._word(found[0].strip("."), piece)
-                continue
-            self.subjects = self.subjects if joined and not eigen else []
-            self.subjects = self.subjects + self._formula(piece)
-            if eigen:
-                eigen.append(self.subjects)
-            if len(eigen) == 3:
-                vectors, (matrix, *_), values = sorted(
-                    eigen, key=lambda xs: (not is_vector(xs[0]), xs[0].shape == SCALAR)
+        """Words describe the names before them: one formula's after 'is' or 'has', and otherwise a whole list's.
+
+        In 'and a unit vector $u$' they describe the name after them.
+        """
+        groups, ahead, nouns = [list[list[Term]]()], "", list[Term]()
+        for k, piece in enumerate(pieces):
+            if not isinstance(piece, str):
+                self.subjects = nouns = self._formula(piece)
+                self._words(ahead)
+                groups[-1], ahead = [] if set(SYMBOLS) & set(texts(piece)) else [*groups[-1], nouns], ""
+            elif piece.strip(" ,\n") not in ("", "and"):
+                words = re.sub(r"not necessarily \w+", "", piece.lower())
+                article = re.search(
+                    r"(,|\band|\bwith|\bof)\s+(an?|the|two)\s(?!.*\b(be|is|are|and|with|of|in|that|where)\b)", words
                 )
-                for u, value in zip(vectors, values):
-                    self._add([equal(matrix * u, value * u), terms.unequal(u, 0)])
-                eigen = []
-        self.result.unread.extend(["eigenvector"] * bool(eigen))
+                if k + 1 < len(pieces) and (article or not k):
+                    words, ahead = words[: article.start() if article else 0], words[article.end() if article else 0 :]
+                if not re.match(r"\W*(is|has|be an?)\b", words) and nouns:
+                    self.subjects = [x for each in groups[-1] for x in each if _kind(x) == _kind(nouns[0])] or nouns
+                self._words(
+                    words if "eigenvalue" not in words or self.verb == "Define" else words.replace("distinct", "")
+                )
+                groups.append([])
+        if "eigenvector" in self.words and self.verb != "Define":
+            self._eigenpairs([[x for each in group for x in each] for group in groups if group][-3:])
+
+    def _words(self, words: str) -> None:
+        for found in _PHRASE.finditer(words):
+            if not (found[0].startswith("eigenv") and "eigenvector" in self.words):
+                self._word(found[0].strip("."), words)
+
+    def _eigenpairs(self, groups: list[list[Term]]) -> None:
+        """'… are eigenvectors of … with eigenvalues …' ends with the matrix and the values, in either order."""
+        vectors, matrices, values = [*sorted(groups, key=lambda xs: _kind(xs[-1])), [], [], []][:3]
+        vectors = [x for x in vectors if is_vector(x)][-len(values) :]
+        if len(matrices) != 1 or len(vectors) != len(values) or _kind(matrices[0]) != 1:
+            raise ValueError(r"write each eigenvector with its matrix and its eigenvalue, or as A u = \lambda u")
+        for u, value in zip(vectors, values):
+            self._add([equal(matrices[0] * u, terms.number(value) * u), terms.unequal(u, 0)])
+        self._add(list(_jointly("distinct", values)) if "distinct eigenvalues" in self.words else [])
 
     def _add(self, facts: Sequence[Fact]) -> None:
         self.result.facts.extend(
@@ -378,19 +412,18 @@ class Sentence:
 
     def _word(self, word: str, context: str) -> None:
         subjects = self.subjects
-        if self.verb == "Define" or self.defined or word in _HARMLESS or re.fullmatch(_WHOLE, word):
+        if self.verb == "Define" or self.defined or _HARMLESS.fullmatch(word) or re.fullmatch(_WHOLE, word):
             return
         if re.search(
             r"\b(entries|elements|eigenvalues|rows|columns|minors?|diagonal of|inverse|of)\b",
             re.sub(r"(orthonormal|independent) (rows|columns)|\bof\s*(unit|full|size|length|$)", "", context),
+        ) and (
+            not re.search(r"orthonormal|independent|full|symmetric|diagonal|invertible", word)
+            or "of" in context.split()[-1:]
+            and word == "diagonal"
         ):
-            if (
-                not re.search(r"orthonormal|independent|full|symmetric|diagonal|invertible", word)
-                or "of" in context.split()[-1:]
-                and word == "diagonal"
-            ):
-                self.result.unread.append(word)
-                return
+            self.result.unread.append(word)
+            return
         for pattern, meaning in _PROPERTIES.items():
             if re.fullmatch(pattern, word) and subjects:
                 self._add([fact for x in subjects for fact in meaning(x)])

@@ -2,10 +2,13 @@ r"""LaTeX without its typography: `\left( \mathbf{x}^\top \right)` gives the tok
 
 from __future__ import annotations
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+LONGEST = 10_000  # tokens in a formula
 
 
 class ReadError(ValueError):
@@ -26,7 +29,8 @@ def _pairs(text: str) -> dict[str, str]:
     return {name: each.split()[0] for each in text.split(";") for name in each.split()[1:]}
 
 
-_LETTERS = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"
+_LETTERS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi
+psi omega"""
 _SPELLINGS = {
     **{
         f"\\{prefix}{name}": unicodedata.lookup(f"greek small letter {name.replace('mbda', 'mda')}")
@@ -52,13 +56,13 @@ FUNCTIONS = [r"\tr", r"\det", r"\log", r"\exp", r"\cos", r"\sin", r"\diag", r"\m
 _ACCENTS = _pairs(
     "\u0304 \\bar \\overline; \u0302 \\hat \\widehat; \u0303 \\tilde \\widetilde; \u0307 \\dot; \u030c \\check"
 )
-_FONTS = [r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\vec", r"\mathit", r"\mathsf", r"\mathbb", r"\mathds", r"\mathbbm", r"\mathcal", r"\mathscr", r"\mathrm"]
-_WORDS = [r"\text", r"\textrm", r"\textit", r"\textbf", r"\mbox", r"\operatorname", r"\mathop", r"\intertext"]
+_FONTS = re.compile(r"\\(math(bf|it|sf|bb|ds|bbm|cal|scr|rm)|boldsymbol|bm|pmb|vec)")
+_WORDS = re.compile(r"\\(text(rm|it|bf)?|mbox|operatorname|mathop|intertext)")
 _SKIPPED = re.compile(
     r"\\([bB]igg?[lrm]?|left|right|middle|(display|text|script)style|(no)?limits|nonumber|notag|[,;:! \n>]|"
     r"(thin|en)space|bf|rm|boxed|underbrace|overbrace|cancel|underline|mathrel|checkmark|blacksquare|square|qed|therefore)|~"
 )
-_DROPPED = [r"\tag", r"\label", r"\color", r"\textcolor", r"\hspace", r"\phantom", r"\overset", r"\stackrel", r"\underset"]  # with one argument
+_DROPPED = re.compile(r"\\(tag|label|(text)?color|hspace|phantom|overset|stackrel|underset)")  # with an argument
 _LAYOUTS = re.compile(r"(aligned|align|alignat|alignedat|equation|gather|gathered|split|eqnarray|multline)\*?")
 _TOKEN = re.compile(r"\\not=|\\[a-zA-Z]+|\\.|\d+\.\d+|\d+|\.\.\.?|[<>!:]=|%.*|[^\W\d_][\u0300-\u036f]*|\S")
 _SCRIPTS = {**{c: ["^", str(k)] for k, c in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}, "ᵀ": ["^", "⊤"], "ℝ": ["\\R"], "ℕ": ["\\N"]}
@@ -78,7 +82,7 @@ def group_end(tokens: Sequence[Token], start: int) -> int:
     raise ReadError(tokens[-1].line, "a { is never closed, or a command lacks its argument")
 
 
-def tokenized(latex: str, line: int, macros: dict[str, tuple[int, str]] | None = None) -> list[Token]:
+def tokenized(latex: str, line: int, macros: dict[str, tuple[int, str]] | None = None, depth: int = 0) -> list[Token]:
     raw, seen = [], 0
     for found in _TOKEN.finditer(latex):
         line += latex.count("\n", seen, found.start())
@@ -90,7 +94,10 @@ def tokenized(latex: str, line: int, macros: dict[str, tuple[int, str]] | None =
                     found[0], [unicodedata.normalize("NFD", found[0]) if is_letter(found[0]) else found[0]]
                 )
             ]
-    return list(_plain(raw, macros or {}, 0))
+    tokens = list(itertools.islice(_plain(raw, macros or {}, depth), LONGEST + 1))
+    if len(tokens) > LONGEST or depth > 8:
+        raise ReadError(line, f"a formula may have at most {LONGEST:,} symbols, and macros nested 8 deep")
+    return tokens
 
 
 def _plain(raw: list[Token], macros: dict[str, tuple[int, str]], depth: int) -> Iterator[Token]:
@@ -112,10 +119,12 @@ def _plain(raw: list[Token], macros: dict[str, tuple[int, str]], depth: int) -> 
                 for _ in range(count)
             ]
             inner = {name: macro for name, macro in macros.items() if name != text}
-            expanded = re.sub(r"#(\d)", lambda found, values=values: "".join(values[int(found[1]) - 1 :][:1]), body)
-            yield from tokenized(expanded, token.line, inner if len(expanded) < 1000 > 4**depth else {})
-        elif text in _DROPPED:
+            for k, value in enumerate(values, 1):
+                body = body.replace(f"#{k}", value)
+            yield from (t._replace(line=token.line) for t in tokenized(body, token.line, inner, depth + 1))
+        elif _DROPPED.fullmatch(text):
             argument()
+            yield from _plain(argument(), macros, depth) if text.endswith(("set", "rel", "textcolor")) else ()
         elif text in ("\\underbrace", "\\overbrace"):
             yield from (token._replace(text="{"), *_plain(argument(), macros, depth), token._replace(text="}"))
             if at < len(raw) and raw[at].text in "_^":
@@ -131,7 +140,7 @@ def _plain(raw: list[Token], macros: dict[str, tuple[int, str]], depth: int) -> 
                 argument()
             if not _LAYOUTS.fullmatch(name):
                 yield token._replace(text=f"{text} {name}")
-        elif text in _WORDS or text in _FONTS or text in _ACCENTS:
+        elif _WORDS.fullmatch(text) or _FONTS.fullmatch(text) or text in _ACCENTS:
             yield from _styled(token, argument(), macros, depth)
         elif text == "\\\\" and (
             gap := re.match(r"\[-?[\d.]+(pt|em|ex|mm|cm)\]", "".join(t.text for t in raw[at : at + 7]))
@@ -148,9 +157,9 @@ def _styled(command: Token, raw: list[Token], macros: dict[str, tuple[int, str]]
         yield command._replace(text=function)
     elif name in ("\\mathbb", "\\mathbf") and written in ("R", "N", "Z", "C")[: 4 if name == "\\mathbb" else 0]:
         yield command._replace(text=f"\\{written}")
-    elif written == "1" and name in _FONTS:
+    elif written == "1" and _FONTS.fullmatch(name):
         yield command._replace(text="\\ones")
-    elif name in _WORDS and len(written) != 1 or name == "\\mathrm" and len(written) > 1 and written.isalpha():
+    elif _WORDS.fullmatch(name) and len(written) != 1 or name == "\\mathrm" and len(written) > 1 and written.isalpha():
         for k, part in enumerate(written.split("$")):
             if k % 2:
                 yield from tokenized(part, command.line, macros)

@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from operator import mul
+from typing import Any
 
 from ..kernel.algebra import DELTA, ORDERED, VALUE, Algebra, Atom
 from ..kernel.order import Position
@@ -78,8 +79,8 @@ def _attempts(
             known = proofs.get(key := tuple(p.items())) or search.prove(p, signs, depth)
             return known and proofs.setdefault(key, known)
 
-        if turn in (1, 4):
-            Lemmas(search, library, goals).teach()
+        if turn in (1, 3):
+            Lemmas(search, library, goals).teach(turn > 1)
         if any(x.op == "det" for x in lemmas.shown):
             search.consequences = lambda other: Lemmas(other, library, goals).invertibles()
         yield kernel.shown(goal, prove)
@@ -91,7 +92,7 @@ def decide(
     """What a proof of the first goal rests on, or None. The other goals are only hints."""
     facts = relevant(facts, goals[0])
     terms = inside(*(x for fact in [*facts, *goals] for x in fact.terms))
-    lengths = [n for x in terms for n in (*x.shape, *(x.args[2:3] if x.op == "index" else ()))]
+    lengths: list[Any] = [n for x in terms for n in (*x.shape, *(x.args[2:3] if x.op == "index" else ()))]
     fixed = any(n not in (1, term(1), None) and term(n).op == "number" for n in lengths)
     pinned = any(fact.relation == "=" and fact.left.op == "size" for fact in facts)
     modes = [True] if any(x.op == "table" for x in terms) else [False, True] if fixed or pinned else [False]
@@ -167,7 +168,7 @@ class _Writer:
         bound = [p for _, at in atoms for p in at if p[0] < 0]
         if not all(isinstance(x, Term) and not x.args[1] for x in xs) or any(bound.count(p) != 2 for p in bound):
             return None
-        links = [
+        links: list[Any] = [
             (x, *(next(slots) if n != 1 else None for n in x.shape))
             for x, slots in zip(xs, (iter(at) for _, at in atoms))
         ]
@@ -184,7 +185,7 @@ class _Writer:
         if first in bound:
             return trace(product) if product.shape[0] == product.shape[1] else None
         at = [term(1) if p is None else self._position(p) for p in (first, end)]
-        return product if product.shape == SCALAR else Term("entry", product, *at)
+        return Term("entry", product, *at) if product.shape != SCALAR else term(product)
 
     def _atom(self, atom: Atom) -> Term:
         head, at = self.algebra.heads[atom[0]], [self._position(p) for p in atom[1]]

@@ -33,26 +33,20 @@ class Equations:
     def learn(self, known: Known) -> None:
         self.patterns += self.matcher.patterns(known)
         self.add(known)
-        flat, longest = self.matcher.flat, max(known.poly, key=self._rank)
-        heads = Counter(head for m in known.poly for head in flat(m).heads)
-        lone = [
-            m
-            for m in known.poly
-            if len(atoms := flat(m).atoms) == 1 == heads[atoms[0][0]] and self.matcher.weight(longest) > 2
-        ]
+        variables, flat = self.kernel.algebra.variables(known.poly), self.matcher.flat
+        longest, heads = max(known.poly, key=self._rank), Counter(head for m in known.poly for head in flat(m).heads)
+
+        def is_solved_for(m: Monomial) -> bool:
+            (head, at), *more = flat(m).atoms or [(0, ())]
+            is_variable = self.kernel.algebra.heads[head].kind == "variable"
+            return is_variable and not more and heads[head] == 1 and 0 < len(variables) <= len(at)
+
         solved = (
-            [
-                m
-                for m in lone
-                if self.kernel.algebra.heads[flat(m).atoms[0][0]].kind == "variable"
-                and len(flat(m).atoms[0][1]) >= len(variables)
-            ]
-            if (variables := self.kernel.algebra.variables(known.poly))
-            else []
+            max(filter(is_solved_for, known.poly), default=longest) if self.matcher.weight(longest) > 2 else longest
         )
         free = [v for v in variables if v not in known.fixed]
         self._shortening = [*self._shortening, (known, self.matcher.pattern(longest, free))]
-        self._solving = [*self._solving, (known, self.matcher.pattern(max([longest] if not solved else solved), free))]
+        self._solving = [*self._solving, (known, self.matcher.pattern(solved, free))]
 
     def rewritten(self, p: Poly, budget: int) -> None:
         """Replace one monomial after another as a person would, which tries far fewer multiples than `explore`."""
@@ -89,7 +83,7 @@ class Equations:
             taken.append((c, row))
             self.kernel.algebra.clock.tick(len(row.poly))
             for n, a in row.poly.items():
-                if not (value := p.pop(n, 0) - c * a) == 0:
+                if value := p.pop(n, 0) - c * a:
                     p[n] = value
         return p, taken
 

@@ -13,14 +13,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Callable, NamedTuple
 
-from ..kernel.algebra import DELTA, ORDERED
+from ..kernel.algebra import DELTA, ORDERED, VALUE
 from ..kernel.order import FIRST
 from ..kernel.polynomials import UNIT, Monomial, Poly, Rational, combined, frozen, minus, plus, ratio, scaled
 from ..kernel.rules import Known
 from ..kernel.terms import POSITIVE, Fact, Term
 from .equations import Equations
 from .matching import Matcher, Pattern
-from .simplex import weights
+from .simplex import Vector, weights
 
 
 class Root(NamedTuple):
@@ -99,9 +99,10 @@ class Inequalities:
         if not m:
             yield kernel.anything(UNIT)
         for at, f in enumerate(m):
-            if self.algebra.lone(f)[0] in (DELTA, ORDERED):
+            if self.algebra.lone(f)[0] in (DELTA, ORDERED, VALUE):
+                sides = self.square({(f,): 1}), self.square({(): 1, (f,): -1})
                 yield from (
-                    kernel.product(self.square({(f,): 1}), k) for k in self.supports(m[:at] + m[at + 1 :], depth)
+                    kernel.product(side, k) for k in self.supports(m[:at] + m[at + 1 :], depth) for side in sides
                 )
                 return
         for weight, half, variables in self.roots(m):
@@ -178,6 +179,9 @@ class Inequalities:
                     signed += [(1 if c > 0 else -1, q) for p in goals for c, q in self._partners(root, p)]
                 for sign, q in signed:
                     yield self.square(plus(root.half, scaled(sign, q)), root.variables, weight)
+            yield from (
+                self._cauchy_schwarz(root, self.written[:at]) if root.variables and not root.weight and at < 8 else ()
+            )
         for m in goals[0]:  # 1 is Σⱼ δᵢⱼ², which gives Bessel's inequality for an axis
             for i in self.algebra.variables([m]):
                 if last := self.algebra.order.ranges[i][1]:
@@ -187,7 +191,24 @@ class Inequalities:
                         if values[i] == (i, 0):
                             yield self.square(minus(self.algebra.atom(DELTA, *values.values()), cofactor), summed)
 
-    def _vectors(self, fact: Fact, m: Monomial, a: int) -> Iterator[tuple[Poly, Poly, Monomial, list[int]]]:
+    def _cauchy_schwarz(self, root: Root, others: Sequence[Root]) -> Iterator[Known]:
+        """Lagrange's identity, Σ (aᵢ bⱼ − aⱼ bᵢ)², where b is another half, all ones, or the identity matrix."""
+        algebra, ranges, variables = self.algebra, self.algebra.order.ranges, root.variables
+        last = ranges[variables[0]][1]
+        partners = [q for other in others for q in self._aligned(root, other)]
+        if last and len(variables) == 1 or len(variables) == 2 and ranges[variables[0]] == ranges[variables[1]]:
+            partners.append(algebra.atom(DELTA, *((v, 0) for v in variables)) if variables[1:] else UNIT)
+            yield from (self.square(combined([(1, root.half), (sign, partners[-1])]), variables) for sign in (1, -1))
+        copies = {v: (algebra.order.variable(*ranges[v], ("copy", v)), 0) for v in variables}
+        for b in (b for b in partners if len(b) * len(root.half) < 30):
+            cross = minus(
+                *(algebra.times(x, algebra.substituted(y, copies)) for x, y in ((root.half, b), (b, root.half)))
+            )
+            yield (known := self.square(cross, [*variables, *(v for v, _ in copies.values())]))
+            for share in algebra.function("reciprocal", algebra.atom(VALUE, last or FIRST)):
+                yield from (self.kernel.product(known, weight) for weight in self.supports(share, 0)[:1])
+
+    def vectors(self, fact: Fact, m: Monomial, a: int) -> Iterator[tuple[Poly, Poly, Monomial, list[int]]]:
         """The ways to see a monomial as Σ xᵀM y × rest, with x and y as polynomials in the variable a."""
         algebra, matcher, last = self.algebra, self.matcher, self.algebra.order.ranges[a][1]
         i, j = (algebra.order.variable(FIRST, last, ("form", k)) for k in range(2))
@@ -221,7 +242,7 @@ class Inequalities:
             if fact.relation in "⪰≻" and not fact.free:
                 size = fact.left.shape[0]
                 a = self.algebra.order.variable(FIRST, self.kernel.meaning.position(size), "vector")
-                for x, y, rest, summed in self._vectors(fact, m, a):
+                for x, y, rest, summed in self.vectors(fact, m, a):
                     far = self.algebra.times(y, {rest: 1})
                     choices = [
                         (z, known) for z in (x, y, plus(x, y), minus(x, y)) for known in self.supports(rest, 0)[:1]
@@ -247,7 +268,7 @@ class Inequalities:
         if known := self.combination(p, strict, candidates, equations):
             return known
         equations.rewritten(p, 100)
-        monomials = equations.explore(seeds, (6, 30, 100)[effort], effort > 0)
+        monomials = explored = equations.explore(seeds, (6, 30, 100)[effort], effort > 0)
         done: set[Monomial] = set()
         for turn in range(2 + min(effort, 1)):
             new = [m for m in dict.fromkeys(monomials) if m not in done][: len(seeds) + (12, 50, 150)[effort]]
@@ -256,7 +277,7 @@ class Inequalities:
                 known for m in new for known in (*self.supports(m, 1 + (effort > 0 == turn)), *self._forms(m, value))
             ]
             if turn == 1 and effort:
-                nearby = [m for known in (*extra, *self.facts) for m in known.poly]
+                nearby = [*explored[:12], *(m for known in (*extra, *self.facts) for m in known.poly)]
                 nearby += [pattern.core for _, pattern in equations.patterns]
                 found += self._squares(_once([seeds, equations.reduced(seeds)[0]]), nearby)
             candidates = distinct(candidates + found)
@@ -277,7 +298,7 @@ class Inequalities:
             {**equations.reduced(k.poly)[0], **({None: 1} if strict and k.signs == POSITIVE else {})}
             for k in candidates
         ]
-        more = [scaled(-1, rest), {None: -1}] if strict else []
+        more: list[Vector] = [scaled(-1, rest), {None: -1}] if strict else []
         found = weights([*vectors, *more], {**rest, **({None: 1} if strict else {})}, self.algebra.clock)
         if found is None:
             return None

@@ -9,9 +9,10 @@ from typing import Callable, Optional
 
 from ..kernel.algebra import DELTA
 from ..kernel.order import FIRST
-from ..kernel.polynomials import Poly, ratio
+from ..kernel.polynomials import UNIT, Poly, ratio
 from ..kernel.rules import Known, Prover, Theorem, congruence
 from ..kernel.terms import (
+    FORMS,
     NOT_ZERO,
     ONE,
     SCALAR,
@@ -71,12 +72,12 @@ class Lemmas:
         self.search, self.kernel, self.library, self.goals = search, search.kernel, library, goals
         self.shown = inside(*(x for goal in goals for x in goal.terms))
         self.stated = inside(*(x for fact in self.kernel.facts for x in fact.terms))
-        self._visited: set[Term] = set()
+        self._visited: list[Term] = []
         self._inverted: dict[Term, bool] = {}
 
     def use(self, name: str, **given: Term) -> bool:
         theorem = self.library(name)
-        return bool(theorem) and self._apply(theorem, fitted(theorem, given))
+        return theorem is not None and self._apply(theorem, fitted(theorem, given))
 
     def _apply(self, theorem: Theorem, values: Mapping[Term, Term], prove: Prover | None = None) -> bool:
         found = self.kernel.apply(theorem, values, prove or self._premise)
@@ -100,13 +101,27 @@ class Lemmas:
             theorem, dict(zip(theorem.parameters, (a, b))), self._by_rewriting if guess else None
         )
 
-    def teach(self) -> None:
+    def teach(self, widely: bool) -> None:
+        """From the formulas of the step and, `widely`, from those of the facts too."""
         self._one_sided_inverses()
-        terms = list(dict.fromkeys(self.stated + self.shown))
+        terms = list(dict.fromkeys([x for x in self.stated if widely or x.op == "inverse"] + self.shown))
         for x in terms:
-            if x.op == "inverse" or x in self.shown or any(y.op == x.op in ("det", "function") for y in self.shown):
+            if x in self.shown or any(y.op == x.op in ("inverse", "function") for y in self.shown):
                 self.visit(x)
         self._pairs(terms)
+        vectors = [x for x in self.shown if x.op in ("variable", "member", "named") and x.shape[1] == 1 != x.shape[0]]
+        for fact, (x, y) in itertools.product(self.kernel.facts, itertools.combinations(vectors[:3], 2)):
+            if (
+                fact.relation in FORMS
+                and fact.left.shape[0] == x.shape[0] == y.shape[0]
+                and fact.left in self.shown
+                and any(goal.relation != "=" for goal in self.goals)
+                and any(z.op in ("pow", "sqrt") for z in self.shown)
+            ):
+                self.use("definite_cauchy_schwarz", A=fact.left - fact.right, x=x, y=y)
+        for x in self._visited if any(0 not in goal.signs for goal in self.goals) else ():
+            if x.op == "det":
+                self.search.learn(self.search.sign(self.kernel.meaning.scalar(x)))
         self.search.refine()
 
     def invertibles(self) -> None:
@@ -116,9 +131,10 @@ class Lemmas:
 
     def visit(self, x: Term) -> None:
         if x not in self._visited:
-            self._visited.add(x)
+            self._visited.append(x)
             if x.op == "inverse":
-                self.invert(x.args[0])
+                if self.invert(x.args[0]) and any(f.relation == "≻" and f.left == x.args[0] for f in self.kernel.facts):
+                    self.use("definite_inverse", A=x.args[0])
             elif x.op == "det":
                 self._det(x.args[0])
             elif x.op == "function":
@@ -188,9 +204,8 @@ class Lemmas:
             yield x.args[0]
         if x.op == "transpose" and self.invert(x.args[0]):
             yield inverse(x.args[0]).T
-        if factors := _square_factors(x):
-            if all(y.shape == SCALAR or self.invert(y) for y in factors):
-                yield reduce(Term.__mul__, map(inverse, reversed(factors)))
+        if (factors := _square_factors(x)) and all(y.shape == SCALAR or self.invert(y) for y in factors):
+            yield reduce(Term.__mul__, map(inverse, reversed(factors)))
         for goal in self.goals:
             for side, other in (goal.left, goal.right), (goal.right, goal.left):
                 if goal.relation == "=" and plain(side) == inverse(whole) and inverse(whole) not in inside(other):
@@ -209,9 +224,8 @@ class Lemmas:
                     and side == whole
                     and other.shape == whole.shape
                     and _square_factors(plain(other))
-                ):
-                    if self.invert(other):
-                        yield inverse(other)
+                ) and self.invert(other):
+                    yield inverse(other)
 
     def _det(self, whole: Term) -> None:
         x, unit = plain(whole), identity(whole.shape[0])
@@ -239,9 +253,24 @@ class Lemmas:
                     self._same(whole, a * (unit + left * halves[1]), det)
         self._same(whole, unit, det, True)
         for fact in self.kernel.facts:
-            if fact.relation == "=" and fact.left.shape == whole.shape and not fact.free:
-                if not set(inside(fact.left, fact.right)).isdisjoint([whole, x]) and len(self._visited) < 300:
-                    parts += [fact.left, fact.right] * self._same(fact.left, fact.right, det)
+            if (
+                fact.relation == "="
+                and fact.left.shape == whole.shape
+                and not fact.free
+                and not set(inside(fact.left, fact.right)).isdisjoint([whole, x])
+                and len(self._visited) < 300
+            ):
+                parts += [fact.left, fact.right] * self._same(fact.left, fact.right, det)
+        for other in (
+            y.args[0] for y in self.shown if y.op == "det" and y.args[0].shape == whole.shape and x.op in ("add", "sub")
+        ):
+            for a, b in (
+                plain(f.left).args for f in self.kernel.facts if f.right == unit and plain(f.left).op == "mul"
+            ):
+                for similar in (
+                    (a * other * b, b * other * a) if a.shape == b.shape == whole.shape and other != whole else ()
+                ):
+                    parts += [similar, a * b] * (self._same(whole, similar, det) and self._same(a * b, unit, det))
         for part in parts:
             if part.shape != SCALAR:
                 self.visit(det(part))
@@ -251,13 +280,13 @@ class Lemmas:
     def _function(self, name: str, x: Term) -> None:
         if name == "log":
             self.use("log_product", a=ONE, b=ONE)
-            self.use("log_tangent", a=x, b=ONE)
-            self.use("log_tangent", a=ONE, b=x)
+            for a, b in ((x, ONE), (ONE, x)) if any(goal.relation != "=" for goal in self.goals) else ():
+                self.use("log_tangent", a=a, b=b)
             for a, b in _as_product(x):
                 if self.use("log_product", a=a, b=b):
                     for y in x, ONE, *(part for part in x.parts[:1] if part.shape == SCALAR):
                         self._same(a * b, y, lambda z: function("log", z))
-                    for y in a, b:
+                    for y in a, b, *x.parts[: x.op == "sqrt"]:
                         self.visit(function("log", y))
             if x.op == "det":
                 self._det(x.args[0])
@@ -283,9 +312,12 @@ class Lemmas:
                 self.use("angle_sum", a=pair[0], b=pair[1])
 
     def _norm(self, x: Term) -> None:
-        if x.op == "mul" and SCALAR not in (x.args[0].shape, x.args[1].shape):
-            if sum(y.op == "norm2" for y in self.shown) > 1:
-                self.use("product_norm", A=x.args[0], B=x.args[1])
+        if (
+            x.op == "mul"
+            and SCALAR not in (x.args[0].shape, x.args[1].shape)
+            and sum(y.op == "norm2" for y in self.shown) > 1
+        ):
+            self.use("product_norm", A=x.args[0], B=x.args[1])
 
     def _pairs(self, terms: list[Term]) -> None:
         """What relates two values of one function."""
@@ -319,15 +351,14 @@ class Lemmas:
                     and not x.args[1].free
                 ):
                     self.use("power_order", a=a, b=b, m=x.args[1]) or self.use("power_order", a=b, b=a, m=x.args[1])
-            elif x.op != "function" or x.args[0] == y.args[0] != "atan2":
-                if (
-                    not self._same(a, b, _function_of(x), x.op not in ("det", "inverse") and len(terms) > 40)
-                    and inequality
-                    and x.op == "function"
-                    and x.args[0] == "log"
-                ):
-                    self.use("log_tangent", a=a, b=b)
-                    self.use("log_tangent", a=b, b=a)
+            elif (x.op != "function" or x.args[0] == y.args[0] != "atan2") and (
+                not self._same(a, b, _function_of(x), not {x, y} <= {*self.shown} or x.op == "sqrt")
+                and inequality
+                and x.op == "function"
+                and x.args[0] == "log"
+            ):
+                self.use("log_tangent", a=a, b=b)
+                self.use("log_tangent", a=b, b=a)
         for x, fact in itertools.product(self.shown, self.kernel.facts):
             if x.op in ("function", "div", "sqrt", "abs") and fact.relation == "=" and fact.guard == ONE:
                 a = x.args[_PAIRED[x.op]]
@@ -347,15 +378,16 @@ class Lemmas:
                 self.use("triangle_inequality", X=a, Y=other)
 
     def guarded_reciprocals(self) -> None:
-        """Where a guard g is 1 and p is known not to be zero, p × 1/p = 1."""
-        kernel = self.kernel
+        """Where a guard is 1 and p is known not to be zero, p × 1/p = 1."""
+        kernel, divisors = self.kernel, [_letters(x.args[1]) for x in self.shown if x.op == "div"]
         for fact in kernel.facts:
-            if fact.relation == "≠" and fact.free and fact.right == term(0):
+            if fact.relation == "≠" and fact.right == term(0) and _letters(fact.left) in divisors:
                 unit = Fact(fact.left / fact.left, "=", ONE, fact.guard)
                 for known, p in zip(kernel.given(fact), kernel.meaning.differences(unit)):
-                    self.search.notice(p)
-                    if zero := self.search.equations.zero(kernel.algebra.times(p, known.poly), 30, [False]):
-                        self.search.learn(kernel.quotient(p, zero, known))
+                    if self.search.of_kind(known.poly, "delta", "ordered"):
+                        self.search.notice(p)
+                        if zero := self.search.equations.zero(kernel.algebra.times(p, known.poly), 15, [False]):
+                            self.search.learn(kernel.quotient(p, zero, known))
 
     def norms(self) -> None:
         """What is under the root of a norm is a sum of squares."""
@@ -389,6 +421,11 @@ class Lemmas:
         scalar = all(part.shape == SCALAR for part in parts)
         if x.op == "norm2" or x.op == "mul" and parts[0] == parts[1].T or x.op == "pow" and parts[1] == term(2):
             known = self._square(parts[-1] if x.op == "mul" else parts[0])
+        elif x.op == "mul" and parts[0].op == "mul" and parts[0].args[0] == parts[1].T and not scalar:
+            forms = [
+                f for f in kernel.facts if f.relation in FORMS and not f.free and f.left.shape == parts[0].args[1].shape
+            ]
+            known = next((k for f in forms for k in search.form(f, parts[1]) if k.poly == p), known)
         elif x.op in ("add", "sub", "neg") and scalar:
             signs = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}[x.op]
             known = kernel.combination(zip(signs, map(self.signs_as_written, parts)))
@@ -399,19 +436,34 @@ class Lemmas:
             )
             known = search.sign(p) if x.op == "div" and parts[0] == ONE else kernel.product(a, b)
         elif x.op == "total" and parts[0].shape == SCALAR:
-            v, summand = kernel.meaning.variable(parts[1]), self._factor(parts[0])
-            guard = kernel.algebra.within((v, 0), *kernel.meaning.ends(parts[1]))
-            known = kernel.total(kernel.product(summand, search.inequalities.square(guard)), v)
+            known = self._total(*parts)
         if known.poly != p:
             return kernel.anything(p)
         if len(p) > 1 and x.op not in ("add", "sub", "neg"):
             search.learn(known)
         return known
 
+    def _total(self, body: Term, i: Term) -> Known:
+        kernel, search, v = self.kernel, self.search, self.kernel.meaning.variable(i)
+        guard, written = kernel.algebra.within((v, 0), *kernel.meaning.ends(i)), search.inequalities.written
+        if guard != UNIT and body.op == "mul" and body.args[0].shape == SCALAR:
+            a, b = (search.sign(kernel.algebra.times(guard, kernel.meaning.scalar(y)), False) for y in body.args)
+            return kernel.total(kernel.product(a, b), v)
+        search.learn(known := self._factor(body))
+        summand = kernel.product(known, search.inequalities.square(guard))
+        if plain(body).op in ("pow", "norm2") and written and v in kernel.algebra.variables(written[-1].half):
+            written.append(written[-1]._replace(variables=(v, *written[-1].variables)))
+        return kernel.total(summand, v)
+
     def _factor(self, x: Term) -> Known:
-        known = self.signs_as_written(x)
-        self.search.notice(known.poly, True)
-        return known if not known.signs >= NOT_ZERO or len(known.poly) > 12 else self.search.sign(known.poly)
+        known, strict = self.signs_as_written(x), 0 not in self.goals[0].signs
+        self.search.notice(known.poly, strict)
+        is_open = (
+            known.signs >= NOT_ZERO
+            and len(known.poly) <= 12
+            and not (plain(x).op == "mul" and plain(x).args[0].shape == SCALAR)
+        )
+        return self.search.sign(known.poly, strict) if is_open else known
 
 
 # The functions whose values are compared in pairs, and which argument they take.

@@ -151,6 +151,8 @@ class Matcher:
             for k, (head, at) in enumerate(large.atoms):
                 for slot, p in enumerate(at):
                     if large.ranges.get(p[0], self.order.ranges.get(p[0], (p, p))[1]) == last or not p[0]:
+                        if p[0] > 0:
+                            yield self._match(pattern, m, {i: p, j: p}, {}, ())
                         changed = {k: (head, (*at[:slot], (new, 0), *at[slot + 1 :]))}
                         for values in {i: p, j: (new, 0)}, {j: p, i: (new, 0)}:
                             yield self._match(pattern, m, values, changed, (), {new: last})

@@ -6,7 +6,7 @@ import copy
 import itertools
 from collections import Counter
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import Callable
 
 from ..kernel.algebra import DELTA, ORDERED, VALUE, Atom
@@ -88,12 +88,18 @@ class Search:
 
         With `strict`, also whether their arguments can be zero.
         """
+        self._vectors_in(p)
         for m in p:
-            for head in self.matcher.flat(m).heads:
-                if (x := self.algebra.heads[head].name) in self.kernel.probes:
-                    self.learn(self.kernel.probes[x])
             for atom in self._functions(m):
                 self._define(atom, strict)
+
+    def _vectors_in(self, p: Poly) -> list[Term]:
+        """Its lone vectors. Those that are probes are not zero."""
+        names = (self.algebra.heads[head].name for head in sorted({h for m in p for h in self.matcher.flat(m).heads}))
+        vectors = [x for x in names if isinstance(x, Term) and x.shape[1] == 1 and not x.args[1]]
+        for x in self.kernel.probes.keys() & vectors:
+            self.learn(self.kernel.probes[x])
+        return vectors
 
     def _functions(self, m: Monomial) -> Iterator[Atom]:
         for f in set(m):
@@ -135,16 +141,16 @@ class Search:
         """Learn each fact without its denominators too, and square those that bound a root: ‖u‖ = 1 gives uᵀu = 1."""
         kernel = self.kernel
         for known in [known for known in self.learnt.values() if known.signs and 1 < len(known.poly) < 40]:
-            for f in self._of_kind(known.poly, "sqrt") if len(known.poly) == 2 else ():
+            for f in self.of_kind(known.poly, "sqrt") if len(known.poly) == 2 else ():
                 c = known.poly.get((f,), 0)
                 if c and (known.signs == ZERO or c < 0 and known.signs != NOT_ZERO):
                     root = kernel.definition(self.algebra.lone(f), self._define(self.algebra.lone(f)))[0]
                     self.learn(self._rid_of(f, kernel.product(known, kernel.combination([(1, known), (-2 * c, root)]))))
-            for f in self._of_kind(known.poly, "reciprocal"):
+            for f in self.of_kind(known.poly, "reciprocal"):
                 known = self._rid_of(f, known)
             self.learn(known)
 
-    def _of_kind(self, p: Poly, *kinds: str) -> list[int]:
+    def of_kind(self, p: Poly, *kinds: str) -> list[int]:
         """The factors that are such functions, outermost first. 1 / n is none of them, since it cancels by itself."""
         factors = sorted({f for m in p for f in m}.difference(self.algebra.reciprocals), reverse=True)
         return [f for f in factors if (head := self.algebra.lone(f)[0]) >= 0 and self.algebra.heads[head].kind in kinds]
@@ -175,8 +181,8 @@ class Search:
         """What divides something that is not zero is not zero."""
         equations, supposed = self.equations.fork(), self.kernel.suppose(p, ZERO)
         equations.learn(supposed)
-        for known in self._multipliers(p):
-            if zero := equations.zero(known.poly, 10, [False]):
+        for known in self.kernel.anything(UNIT), *self._multipliers(p):
+            if zero := equations.zero(known.poly, 10, [known.poly == UNIT]):
                 return self.kernel.refuted(p, ZERO, self.kernel.both(zero, known))
         return None
 
@@ -200,16 +206,9 @@ class Search:
         if signs == NOT_ZERO:
             return None
         sign = 1 if 1 in signs else -1
-        vectors = [self.algebra.heads[head].name for head in {head for m in p for head in self.matcher.flat(m).heads}]
-        for fact, x in itertools.product(self.kernel.facts, vectors):
-            if (
-                fact.relation in FORMS
-                and not fact.free
-                and isinstance(x, Term)
-                and x.shape == (fact.left.shape[0], 1)
-                and not x.args[1]
-            ):
-                for known in self._form(fact, x):
+        for fact, x in itertools.product(self.kernel.facts, self._vectors_in(p)):
+            if fact.relation in FORMS and not fact.free and x.shape[0] == fact.left.shape[0]:
+                for known in self.form(fact, x):
                     self.equations.zero(minus(scaled(sign, p), known.poly), 10, [False])
                     self.inequalities.facts.append(known)
         found = self.inequalities.combination(scaled(sign, p), 0 not in signs, self.inequalities.facts, self.equations)
@@ -257,7 +256,7 @@ class Search:
         if signs == ZERO:
             return self.equations.zero(p, (25, 120, 600)[self.effort])
         if signs != NOT_ZERO:
-            return self.inequalities.bound(p, signs == POSITIVE, self.equations, self.effort, self._form)
+            return self.inequalities.bound(p, signs == POSITIVE, self.equations, self.effort, self.form)
         if len(p) == 1 and len(m := max(p)) > 1:
             factors = [self.prove({(f,): 1}, NOT_ZERO, 0) for f in m]
             if all(factors):
@@ -272,17 +271,20 @@ class Search:
     def _factored(self, p: Poly, signs: Signs) -> Known | None:
         """Divide by something known not to be negative."""
         for fact in list(self.inequalities.facts) if len(p) > 2 else ():
-            if 1 < len(fact.poly) < len(p) and fact.signs <= signs and (q := _quotient(p, fact.poly)):
-                if self.algebra.times(q, fact.poly) == p and (
-                    known := self.at_once(q, signs) or self.prove(q, signs, 0)
-                ):
-                    return self.kernel.product(fact, known)
+            if (
+                1 < len(fact.poly) < len(p)
+                and fact.signs <= signs
+                and (q := _quotient(p, fact.poly))
+                and self.algebra.times(q, fact.poly) == p
+                and (known := self.at_once(q, signs) or self.prove(q, signs, 0))
+            ):
+                return self.kernel.product(fact, known)
         return None
 
     def _above_abs(self, p: Poly, signs: Signs) -> Known | None:
         """a ≥ |b| if a ≥ b and a ≥ −b."""
         kernel = self.kernel
-        for f in [f for f in self._of_kind(p, "abs") if p.get((f,), 0) < 0][:1]:
+        for f in [f for f in self.of_kind(p, "abs") if p.get((f,), 0) < 0][:1]:
             atom, c, denied = self.algebra.lone(f), p[f,], kernel.suppose(p, ANY_SIGN - signs)
             b = self.algebra.argument(atom)
             negative = kernel.suppose(b, NEGATIVE)
@@ -296,7 +298,7 @@ class Search:
                     )
         return None
 
-    def _form(self, fact: Fact, x: Term) -> list[Known]:
+    def form(self, fact: Fact, x: Term) -> list[Known]:
         return self.kernel.form(fact, x, self._evidently if fact.relation == "≻" else None)
 
     def _evidently(self, p: Poly, signs: Signs) -> Known | None:
@@ -327,12 +329,19 @@ class Search:
 
     def _cleared(self, p: Poly, signs: Signs, depth: int) -> Known | None:
         """Multiply away the outermost denominator, or square away the outermost root."""
-        for f in self._of_kind(p, "reciprocal", "sqrt", "abs"):
+        for f in self.of_kind(p, "reciprocal", "sqrt", "abs"):
             if found := self._without(f, p, signs):
                 q, multiplier, zero = found
                 self.notice(q)
                 known = self.prove(q, signs, depth)
                 return known and self.kernel.quotient(p, self.kernel.combination([(1, known), (1, zero)]), multiplier)
+        factors, reciprocals = {f for m in p for f in m}, self.algebra.reciprocals
+        for f in (
+            sorted(f for f in factors if self.algebra.lone(f)[0] != VALUE) if factors <= reciprocals.keys() else ()
+        ):
+            size = self._stated({(reciprocals[f],): 1})
+            known = self.prove(self.algebra.times(p, size.poly), signs, depth)
+            return known and self.kernel.quotient(p, known, size)
         return None
 
     def _multipliers(self, p: Poly) -> Iterator[Known]:
@@ -358,14 +367,14 @@ class Search:
             and all(self.algebra.order.ranges[v][1] for v in variables)
             and self.matcher.reserved.isdisjoint(variables)
         ):
-            yield self._vanishing(p, variables, lambda length: self._no_length(p, length, depth))
+            yield self._vanishing(p, variables, partial(self._no_length, p))
         below = self.prove(p, NOT_POSITIVE, depth + 1)
         above = below and self.prove(p, NOT_NEGATIVE, depth + 1)
         yield below and above and self.kernel.both(below, above)
         if not variables:
             yield self._refuted(p, NOT_ZERO, lambda search: search._contradiction(p, 0))
 
-    def _no_length(self, p: Poly, length: Poly, depth: int) -> Known | None:
+    def _no_length(self, p: Poly, length: Poly) -> Known | None:
         def absurd(search: Search) -> Known | None:
             values = []
             for fact, v in itertools.product(self.kernel.facts, self.algebra.variables(p)):
@@ -373,7 +382,7 @@ class Search:
                     size = fact.left.shape[0]
                     x = self.matcher.as_matrix(p, v, 0, (size, 1))
                     if x and self.algebra.order.ranges[v] == (FIRST, self.kernel.meaning.position(size)):
-                        values += search._form(fact, x)
+                        values += search.form(fact, x)
             return search._absurd(values) if values else None
 
         found = self.prove(length, ZERO, 0) or self.prove(length, NOT_POSITIVE, 0)
@@ -416,6 +425,11 @@ class Search:
             if self.matcher.reserved.isdisjoint(variables):
                 known = self._vanishing(half, list(variables), lambda q: self.equations.zero(q, 10, [False]), weight)
                 self.learn(known or self.kernel.anything(UNIT))
+        for fact in [fact for fact in self.kernel.facts if fact.relation == "≻" and not fact.free and len(p) == 1]:
+            a = self.matcher.variable(self.kernel.meaning.position(fact.left.shape[0]), self.algebra.variables(p))
+            for x, y, _, _ in itertools.islice(self.inequalities.vectors(fact, min(p), a), 4):
+                if x == y and self.algebra.variables(x) == [a]:
+                    self.learn(self._vanishing(x, [a], partial(self._no_length, x)) or self.kernel.anything(UNIT))
         for known in itertools.islice(self._multipliers(p), 8):
             if zero := self.prove(known.poly, ZERO, depth):
                 return self.kernel.both(zero, known)
@@ -431,7 +445,7 @@ class Search:
 
     def _squared(self, p: Poly, signs: Signs, depth: int) -> Known | None:
         """a ≥ b if a ≥ 0 and a² ≥ b². The roots go on one side, where they can be squared away."""
-        kernel, roots = self.kernel, set(self._of_kind(p, "sqrt", "abs"))
+        kernel, roots = self.kernel, set(self.of_kind(p, "sqrt", "abs"))
         rooted = {m: c for m, c in p.items() if roots.intersection(m)}
         larger = {m: c for m, c in rooted.items() if c > 0} or {m: c for m, c in p.items() if c > 0 or m not in rooted}
         if rooted and (positive := self.prove(larger, NOT_NEGATIVE, 0)):
@@ -460,7 +474,7 @@ class Search:
 
     def _absurd(self, candidates: list[Known]) -> Known | None:
         known = self.inequalities.bound(
-            {}, True, self.equations, self.effort, self._form, candidates or self._products({})
+            {}, True, self.equations, self.effort, self.form, candidates or self._products({})
         )
         return known and self.kernel.both(known, self.kernel.anything({}))
 
@@ -482,7 +496,7 @@ class Search:
         return known and self.kernel.refuted(p, signs, known)
 
     def _by_ranges(self, p: Poly, signs: Signs, depth: int) -> Known | None:
-        """Where facts speak of parts of a subscript's range, prove each part: i ≤ k and i > k, or i < j, i = j and i > j."""
+        """Where facts speak of parts of a range, prove each part: i ≤ k and i > k, or i < j, i = j and i > j."""
         kernel, algebra, ranges = self.kernel, self.algebra, self.algebra.order.ranges
         variables = [(v, 0) for v in algebra.variables(p)]
         stated = {f for known in self.learnt.values() for m in known.poly for f in m}
@@ -512,14 +526,14 @@ class Search:
         return None
 
     def _by_indicator(self, p: Poly, signs: Signs, depth: int) -> Known | None:
-        for f in self._of_kind(p, "delta", "ordered"):
-            if not any(self.prove(q, ZERO, 0) for q in ({(f,): 1}, {(f,): 1, (): -1})):
+        for f in self.of_kind(p, "delta", "ordered"):
+            if not any(self.prove(q, ZERO, 0) for q in (minus({(f,): 1}, {}), minus({(f,): 1}, UNIT))):
                 return self._either(p, signs, depth, {(f,): 1}, True)
         return None
 
     def _by_sign(self, p: Poly, signs: Signs, depth: int) -> Known | None:
         """Whether what is under an absolute value is negative."""
-        for f in self._of_kind(p, "abs"):
+        for f in self.of_kind(p, "abs"):
             if self._define(self.algebra.lone(f)).signs >= NOT_ZERO:
                 return self._either(p, signs, depth, self.algebra.argument(self.algebra.lone(f)), False)
         return None
