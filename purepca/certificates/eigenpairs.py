@@ -5,8 +5,8 @@ from math import inf
 from typing import Any, NamedTuple, Optional
 
 from ..linalg.checks import as_row, check_count
-from ..linalg.rank import PRIME, rank_of
-from ..linalg.written import as_fraction, written_matrix
+from ..linalg.verified.rank import PRIME, rank_of
+from ..linalg.verified.written import as_fraction, written_matrix
 from .verifier import DEFAULT_DIGITS, MAX_DIGITS, Integers, Interval, check_size, digits_of, integers, shares, sine
 from .witness import Goal, find_enclosure
 

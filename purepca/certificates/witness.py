@@ -5,10 +5,10 @@ from math import ceil, frexp
 from typing import Callable, NamedTuple, Optional
 
 from ..linalg import ConvergenceError, eigenpairs
-from ..linalg.fixed_point import FixedMatrix
 from ..linalg.primitives import EPSILON, PRECISION
-from ..linalg.refinement import refined
 from ..linalg.shapes import Matrix, Vector
+from ..linalg.verified.fixed_point import FixedMatrix
+from ..linalg.verified.refinement import refined
 from .verifier import MAX_BITS, Enclosure, Integers, check_size, enclose, length
 
 _TIE_BITS = 200  # values are left in one group only if they agree to this many bits more than were asked for

@@ -13,10 +13,10 @@ from typing import Any
 
 from ..linalg import ConvergenceError, Trace, eigenpairs, steps
 from ..linalg.checks import MAX_DIGITS, check_count
-from ..linalg.display import aligned, as_latex, as_text, number_text, step_table
-from ..linalg.runs import PIVOT_RULES
 from ..linalg.solvers import SOLVERS
-from ..linalg.trace import DEFLATIONS, STEERED_BY
+from ..linalg.tracing.display import aligned, as_latex, as_text, number_text, step_table
+from ..linalg.tracing.runs import PIVOT_RULES
+from ..linalg.tracing.trace import DEFLATIONS, STEERED_BY
 from .data import matrix_from
 from .options import add_layout
 from .outputs import Outputs

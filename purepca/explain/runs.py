@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Optional, TypeVar
 
 from ..linalg import eigenpairs
 from ..linalg.jacobi import off_diagonal_norm
-from ..linalg.rates import with_rates
+from ..linalg.tracing.rates import with_rates
 from ..linalg.vectors import diagonal_of
 
 Item = TypeVar("Item")

@@ -22,7 +22,7 @@ HOMES = {
     "Moments": "model/pca",
     "ConvergenceError": "linalg/errors",
     "eigenpairs": "linalg/answer",
-    "steps": "linalg/trace",
+    "steps": "linalg/tracing/trace",
 }
 # Large parts of PCA that a stream never uses, and the functions that lead to them. They come only if they are named.
 EXTRAS = {"impute": ["solve_imputed", "filled", "filler_of"], "fit_covariance": ["solve_covariance"]}

@@ -2,7 +2,7 @@
 
 from .answer import eigenpairs
 from .errors import ConvergenceError
-from .records import Estimate, RitzEstimate, Rotation
-from .trace import Trace, steps
+from .tracing.records import Estimate, RitzEstimate, Rotation
+from .tracing.trace import Trace, steps
 
 __all__ = ["ConvergenceError", "Estimate", "RitzEstimate", "Rotation", "Trace", "eigenpairs", "steps"]

@@ -19,7 +19,7 @@ def eigenpairs(
     """
     check_choice("solver", solver, SOLVERS)
     if digits is not None:
-        from .digits import decimal_pairs
+        from .verified.digits import decimal_pairs
 
         return decimal_pairs(A, k, solver, digits)
     matrix, unit = symmetric_matrix(A)

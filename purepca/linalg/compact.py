@@ -12,9 +12,9 @@ from array import array
 from collections.abc import Iterable, Iterator
 from typing import Any, Callable, TypeVar
 
-from .integers import largest_bits
 from .primitives import PRECISION, SMALL_HEAP, dot
 from .shapes import Rows, Vector
+from .verified.integers import largest_bits
 
 ON_A_BOARD = SMALL_HEAP and PRECISION <= 24
 _collector: Any = gc

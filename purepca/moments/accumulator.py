@@ -5,9 +5,9 @@ from typing import Any, Callable, Optional
 
 from ..linalg.checks import check_choice
 from ..linalg.compact import tidily
-from ..linalg.integers import to_float
 from ..linalg.primitives import BLOCK_ROWS, DOT_ROUNDS_ONCE
 from ..linalg.shapes import Vector
+from ..linalg.verified.integers import to_float
 from .exact import Column, float_column
 from .filter import as_sums
 from .names import arranged

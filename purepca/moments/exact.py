@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..linalg.integers import to_integer
 from ..linalg.primitives import EPSILON, MAX_EXPONENT, PRECISION
+from ..linalg.verified.integers import to_integer
 
 
 class Column(NamedTuple):

@@ -18,11 +18,11 @@ Proofs: filter_bound, filter_code.
 import math
 from typing import NamedTuple, Optional
 
-from ..linalg.conditioning import is_conditioned
-from ..linalg.integers import as_ratio, to_integer
 from ..linalg.primitives import EPSILON, PRECISION, dot, hypot, truediv
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import diagonal_of, mirrored
+from ..linalg.verified.conditioning import is_conditioned
+from ..linalg.verified.integers import as_ratio, to_integer
 from .sums import Sums
 
 U = EPSILON / 2

@@ -16,9 +16,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple, Optional
 
-from ..linalg.integers import times_power, to_integer
 from ..linalg.primitives import MAX_EXPONENT, PRECISION, bit_length
 from ..linalg.shapes import Vector
+from ..linalg.verified.integers import times_power, to_integer
 
 _LEAST_WEIGHT = 1 << 2 * PRECISION  # beside which what fading loses is less than ε² of a variance
 _WHOLE_FLOATS = 1 << PRECISION  # up to here, a float holds every integer

@@ -13,9 +13,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ..linalg.integers import as_ratio, root_of, shift, to_float
 from ..linalg.primitives import EPSILON, PRECISION, SMALLEST, bit_length, hypot
 from ..linalg.shapes import Vector
+from ..linalg.verified.integers import as_ratio, root_of, shift, to_float
 from .sums import centred, lcm
 
 

@@ -18,10 +18,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
 from ..linalg.compact import ON_A_BOARD, integer_rows
-from ..linalg.integers import Integers
 from ..linalg.primitives import bit_length, dot, gcd
-from ..linalg.products import products
 from ..linalg.shapes import Vector
+from ..linalg.verified.integers import Integers
+from ..linalg.verified.products import products
 from .exact import Column, float_column
 
 

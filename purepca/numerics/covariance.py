@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..linalg.checks import as_row, is_whole, square_rows, symmetric_matrix
-from ..linalg.integers import root_of
 from ..linalg.primitives import EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows
 from ..linalg.vectors import times
+from ..linalg.verified.integers import root_of
 from ..moments.exact import float_column
 from ..moments.rows import Table
 from ..moments.scaling import Profile, Scaling, multipliers, scaling_for

@@ -15,13 +15,13 @@ import math
 from typing import Any, Callable, NamedTuple, Optional
 
 from ..linalg.basis import Basis
-from ..linalg.conditioning import is_conditioned
 from ..linalg.deflation import hotelling
 from ..linalg.errors import ConvergenceError
 from ..linalg.primitives import EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.solvers import largest_pairs
 from ..linalg.vectors import gram, identity, plus_diagonal, plus_multiple, scaled, times
+from ..linalg.verified.conditioning import is_conditioned
 from .filler import LEAST_NOISE, inverse_factor
 
 MAX_ROUNDS = 1500

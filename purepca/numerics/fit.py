@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple, Optional
 
-from ..linalg.acceptance import SLACK
 from ..linalg.compact import tidily
 from ..linalg.primitives import DOT_ROUNDS_ONCE, SMALLEST, hypot
+from ..linalg.verified.acceptance import SLACK
 from ..moments.accumulator import Moments, in_integers
 from ..moments.filter import Scatter, filtered
 from ..moments.rows import Block, Table

@@ -9,17 +9,17 @@ import math
 from typing import Any, Optional
 
 from ..linalg.basis import Basis
-from ..linalg.conditioning import is_conditioned
 from ..linalg.errors import ConvergenceError
-from ..linalg.fixed_point import FixedMatrix
-from ..linalg.floating_point import in_floats
-from ..linalg.integers import Integers, as_ratio, largest_bits, root_of, shift, to_float, to_floats
 from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, PRECISION, SMALLEST, bit_length, dot
-from ..linalg.products import products
-from ..linalg.rank import PRIME, rank_of
 from ..linalg.shapes import Vector
-from ..linalg.square_root import integer_cholesky
 from ..linalg.vectors import mirrored, unit
+from ..linalg.verified.conditioning import is_conditioned
+from ..linalg.verified.fixed_point import FixedMatrix
+from ..linalg.verified.floating_point import in_floats
+from ..linalg.verified.integers import Integers, as_ratio, largest_bits, root_of, shift, to_float, to_floats
+from ..linalg.verified.products import products
+from ..linalg.verified.rank import PRIME, rank_of
+from ..linalg.verified.square_root import integer_cholesky
 from .options import few_of
 from .spectrum import Request, Spectrum, proved_spectrum
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
-from ..linalg.integers import as_ratio, to_float
+from ..linalg.verified.integers import as_ratio, to_float
 
 
 class Options(NamedTuple):

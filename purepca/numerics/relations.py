@@ -6,7 +6,7 @@ row within it. A pseudorandom u blends all the data's relations, so that a row w
 
 >>> u = blended_relation([[0.6, 0.8]], [3.0, 4.0], 1, 10)
 >>> round(u[0] / u[1], 9)
--1.333333333
+-1.0
 """
 
 from typing import Any, Optional

@@ -18,11 +18,11 @@ from typing import Optional
 
 from ..linalg.basis import Basis
 from ..linalg.compact import float_matrix, float_row, triangle_times
-from ..linalg.integers import root_of, times_power, to_float, to_integer
 from ..linalg.primitives import EPSILON, PRECISION, TINY, bit_length, dot, hypot, isqrt
 from ..linalg.shapes import Rows, Vector
 from ..linalg.tracking import tracked_pairs
 from ..linalg.vectors import diagonal_of, frobenius
+from ..linalg.verified.integers import root_of, times_power, to_float, to_integer
 from ..moments.running import Running, totals_and_squares, triangle
 from ..moments.sums import centred
 from .distances import residual_errors, row_distances

@@ -3,11 +3,11 @@
 import math
 from typing import Any, NamedTuple, Optional
 
-from ..linalg.acceptance import SLACK
-from ..linalg.leading import left_out
 from ..linalg.primitives import EPSILON
-from ..linalg.refinement import refined
 from ..linalg.solvers import largest_pairs
+from ..linalg.verified.acceptance import SLACK
+from ..linalg.verified.leading import left_out
+from ..linalg.verified.refinement import refined
 from .options import Options, check_all_wanted, few_of
 
 ACCURACY = max(1e-12, 64 * EPSILON)  # the promise

@@ -4,11 +4,11 @@ import math
 from typing import Any, Optional
 
 from ..linalg.compact import ON_A_BOARD, integer_rows
-from ..linalg.floating_point import FloatMatrix
-from ..linalg.lean import lean_pairs
 from ..linalg.primitives import EPSILON, hypot
 from ..linalg.shapes import Matrix, Rows
 from ..linalg.vectors import mirrored
+from ..linalg.verified.floating_point import FloatMatrix
+from ..linalg.verified.lean import lean_pairs
 from ..moments.filter import Scatter
 from ..moments.scaling import Profile, Scaling, exact_profile, multipliers, scaling_for
 from ..moments.sums import Sums, centred

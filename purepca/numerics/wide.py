@@ -12,11 +12,11 @@ Proofs: gram_eigenpairs.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..linalg.integers import Integers, as_ratio, shift
 from ..linalg.primitives import PRECISION, bit_length, dot, gcd, isqrt
-from ..linalg.products import products
 from ..linalg.shapes import Vector
 from ..linalg.vectors import mirrored
+from ..linalg.verified.integers import Integers, as_ratio, shift
+from ..linalg.verified.products import products
 from ..moments.accumulator import Moments
 from ..moments.exact import float_column
 from ..moments.scaling import Scaling, exact_profile, multipliers, scaling_for

@@ -15,7 +15,6 @@ from typing import Any, Callable, NamedTuple
 
 from ..certificates import verifier
 from ..linalg import (
-    acceptance,
     deflation,
     elimination,
     iterates,
@@ -26,8 +25,9 @@ from ..linalg import (
     solvers,
     tridiagonal,
 )
-from ..linalg.fixed_point import FixedMatrix
-from ..linalg.floating_point import FloatMatrix
+from ..linalg.verified import acceptance
+from ..linalg.verified.fixed_point import FixedMatrix
+from ..linalg.verified.floating_point import FloatMatrix
 from ..moments import sums
 from ..moments.exact import Column
 from ..moments.filter import U, least_eigenvalue

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from purepca.linalg import eigenpairs
-from purepca.linalg.fixed_point import FixedMatrix
-from purepca.linalg.rank import SHORT_PRIME
+from purepca.linalg.verified.fixed_point import FixedMatrix
+from purepca.linalg.verified.rank import SHORT_PRIME
 from tests.matrices import families
 
 

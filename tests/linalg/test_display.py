@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from purepca.linalg import steps
-from purepca.linalg.display import number_text
-from purepca.linalg.rates import with_rates
+from purepca.linalg.tracing.display import number_text
+from purepca.linalg.tracing.rates import with_rates
 from tests.matrices import families, with_values
 
 MATRIX = with_values([8.0, 4.0, 1.0, 0.5])

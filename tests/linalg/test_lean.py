@@ -6,7 +6,7 @@ import mpmath
 import pytest
 
 from purepca.linalg.compact import PackedRows
-from purepca.linalg.lean import lean_pairs
+from purepca.linalg.verified.lean import lean_pairs
 
 
 def gram(count, size, bits):

@@ -7,13 +7,17 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import datasets
-from sklearn.impute import IterativeImputer
 from threadpoolctl import threadpool_limits
 
 from purepca import PCA, ConvergenceError
 from purepca.analysis import outliers
 from purepca.numerics import em
 from tests.datasets import ROOT, correlated, sample
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # scikit-learn needs the first import only before 1.10
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+    from sklearn.impute import IterativeImputer
 
 WINE, CANCER = np.array(sample("wine")), datasets.load_breast_cancer().data
 WIDE = np.array(correlated(15, 60, factors=3))

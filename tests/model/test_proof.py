@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purepca import PCA, ConvergenceError
-from purepca.linalg import refinement
-from purepca.linalg.fixed_point import FixedMatrix
-from purepca.linalg.floating_point import in_floats
-from purepca.linalg.leading import left_out
 from purepca.linalg.primitives import DOT_ROUNDS_ONCE, dot
-from purepca.linalg.products import products
+from purepca.linalg.verified import refinement
+from purepca.linalg.verified.fixed_point import FixedMatrix
+from purepca.linalg.verified.floating_point import in_floats
+from purepca.linalg.verified.leading import left_out
+from purepca.linalg.verified.products import products
 from purepca.moments import filter as scatter_filter
 from purepca.numerics import integer_matrix, spectrum
 from tests.datasets import correlated, kahan

@@ -12,11 +12,11 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import Any, Optional
 
-from .checks import MAX_DIGITS, check_count
-from .errors import ConvergenceError
+from ..checks import MAX_DIGITS, check_count
+from ..errors import ConvergenceError
+from ..primitives import MAX_EXPONENT, PRECISION
 from .fixed_point import FixedMatrix
 from .integers import Integers, shift, to_integer
-from .primitives import MAX_EXPONENT, PRECISION
 from .proposal import proposal
 from .rank import exact_rank
 from .refinement import improved

@@ -14,11 +14,11 @@ Source: Li and Li, A note on eigenvalues of perturbed Hermitian matrices (2005),
 import math
 from typing import NamedTuple, Optional
 
+from ..elimination import all_below
+from ..primitives import DOT_ROUNDS_ONCE, EPSILON, dot, hypot
+from ..shapes import Matrix, Rows
+from ..vectors import diagonal_of, frobenius, times, unit
 from .acceptance import SLACK
-from .elimination import all_below
-from .primitives import DOT_ROUNDS_ONCE, EPSILON, dot, hypot
-from .shapes import Matrix, Rows
-from .vectors import diagonal_of, frobenius, times, unit
 
 _LEAST_GAP = 2.0**-14  # of the least accepted eigenvalue; with less, solve for all
 

@@ -12,10 +12,10 @@ import math
 from collections.abc import Sequence
 from typing import Optional
 
+from ..primitives import EPSILON, PRECISION, bit_length, dot, hypot, mul, truediv
+from ..shapes import Matrix, Rows, Vector
+from ..vectors import mirrored, product
 from .integers import Integers, shift, times_power
-from .primitives import EPSILON, PRECISION, bit_length, dot, hypot, mul, truediv
-from .shapes import Matrix, Rows, Vector
-from .vectors import mirrored, product
 
 
 class FloatMatrix:

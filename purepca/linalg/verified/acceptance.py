@@ -22,7 +22,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, Callable
 
-from .primitives import hypot
+from ..primitives import hypot
 
 Triangle = Sequence[Sequence[Any]]
 SLACK = 1.01  # covers 1 / (1 - γ) and the rounding of the bound itself, when the bound is below 1 / 200

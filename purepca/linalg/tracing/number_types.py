@@ -13,8 +13,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, Callable, TypeVar
 
-from .arithmetic import Arithmetic
-from .written import as_fraction, written_matrix
+from ..arithmetic import Arithmetic
+from ..verified.written import as_fraction, written_matrix
 
 Item = TypeVar("Item")
 

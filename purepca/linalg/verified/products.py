@@ -12,8 +12,8 @@ Source: Kronecker substitution; Harvey, Faster polynomial multiplication via mul
 from collections.abc import Sequence
 from typing import Optional
 
+from ..primitives import DOT_ROUNDS_ONCE, SMALL_HEAP, bit_length, dot
 from .integers import Integers, largest_bits
-from .primitives import DOT_ROUNDS_ONCE, SMALL_HEAP, bit_length, dot
 
 _PANEL_BITS = 3400  # longer integers gain no speed
 

@@ -14,11 +14,11 @@ Source: Veselić and Hari, A note on a one-sided Jacobi algorithm (1989).
 import math
 from typing import Optional
 
+from ..primitives import MAX_EXPONENT, PRECISION, dot
+from ..solvers import largest_pairs
+from ..vectors import frobenius, gram, minus_shift
 from .integers import Integers, largest_bits, shift, to_floats, to_integer
-from .primitives import MAX_EXPONENT, PRECISION, dot
-from .solvers import largest_pairs
 from .square_root import integer_cholesky
-from .vectors import frobenius, gram, minus_shift
 
 Proposal = tuple[list[float], Integers, int]  # the values, in any unit; the vectors, in units of 2 ** -bits; the bits
 _KEPT = PRECISION + 12  # bits of the least eigenvalue

@@ -16,9 +16,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
-from .answer import eigenpairs
-from .jacobi import off_diagonal_norm
-from .primitives import EPSILON
+from ..answer import eigenpairs
+from ..jacobi import off_diagonal_norm
+from ..primitives import EPSILON
 from .records import Estimate, Record, Rotation
 
 _TIE = 1000 * EPSILON  # eigenvalues this close, as a share of the largest, are one to the residual

@@ -8,8 +8,8 @@ Source: Higham, Accuracy and Stability of Numerical Algorithms (2nd ed., 2002), 
 
 import math
 
-from .primitives import EPSILON, dot
-from .shapes import Matrix, Rows
+from ..primitives import EPSILON, dot
+from ..shapes import Matrix, Rows
 
 
 def is_conditioned(matrix: Matrix, least: float) -> bool:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, Optional
 
-from .checks import check_choice, check_count, in_range, is_whole
-from .errors import ConvergenceError
+from ..checks import check_choice, check_count, in_range, is_whole
+from ..errors import ConvergenceError
+from ..shapes import Pairs
+from ..vectors import diagonal_of, identity, largest_first
 from .reading import Reading
 from .records import Estimate, Record, Rotation
 from .runs import PIVOT_RULES, Steering, estimate_records, ritz_records, rotation_records
-from .shapes import Pairs
-from .vectors import diagonal_of, identity, largest_first
 
 STEERED_BY = {
     "jacobi": ("pivot",),

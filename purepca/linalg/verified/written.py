@@ -4,7 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from .checks import asymmetry_error, at_each_entry, finite_number, square_rows, symmetric_matrix
+from ..checks import asymmetry_error, at_each_entry, finite_number, square_rows, symmetric_matrix
 
 MAX_POWER = 10_000  # of ten, in an entry: 1e999999999 is short to write, but not as an integer
 

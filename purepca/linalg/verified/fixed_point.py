@@ -8,10 +8,10 @@ Proofs: congruence_code.
 from collections.abc import Sequence
 from typing import Optional
 
+from ..primitives import PRECISION, SMALL_HEAP, bit_length, dot, isqrt
+from ..shapes import Matrix, Rows
 from .integers import Integers, largest_bits, root_of, shift, to_float, to_floats, to_integer
-from .primitives import PRECISION, SMALL_HEAP, bit_length, dot, isqrt
 from .products import products
-from .shapes import Matrix, Rows
 
 
 def _trailing_zeros(row: Sequence[int]) -> int:

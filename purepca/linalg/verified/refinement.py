@@ -16,11 +16,11 @@ Source: Ogita and Aishima, Iterative refinement for symmetric eigenvalue decompo
 
 from typing import Any, NamedTuple, Optional
 
+from ..primitives import PRECISION
+from ..shapes import Matrix
+from ..solvers import largest_pairs
+from ..vectors import descending, mirrored
 from .acceptance import Triangle, error_bound
-from .primitives import PRECISION
-from .shapes import Matrix
-from .solvers import largest_pairs
-from .vectors import descending, mirrored
 
 _APART = 1 << PRECISION // 2  # a turn of less than 1 / _APART is left to Newton's step
 

@@ -6,7 +6,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from .errors import ConvergenceError, counted_steps
+from ..errors import ConvergenceError, counted_steps
 from .rates import with_rates
 from .records import Estimate, Record, Rotation
 

@@ -14,15 +14,15 @@ import math
 from collections.abc import Iterable
 from typing import Any, Optional
 
+from ..arithmetic import FLOAT, Arithmetic
+from ..compact import PackedRows, float_matrix, float_row, triangle_times
+from ..jacobi import jacobi_rotations
+from ..primitives import PRECISION, bit_length, dot, isqrt, truediv
+from ..shapes import Matrix, Rows
+from ..vectors import descending, diagonal_of, mirrored
 from .acceptance import error_bound
-from .arithmetic import FLOAT, Arithmetic
-from .compact import PackedRows, float_matrix, float_row, triangle_times
 from .integers import root_of, to_float, to_integer
-from .jacobi import jacobi_rotations
-from .primitives import PRECISION, bit_length, dot, isqrt, truediv
 from .rank import rank_of
-from .shapes import Matrix, Rows
-from .vectors import descending, diagonal_of, mirrored
 
 _SMALL_PRIMES = (32749, 32719, 32717)  # their products are no objects on a board
 _LEAN_PASSES = 7

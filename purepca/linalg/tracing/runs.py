@@ -4,21 +4,21 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Optional
 
-from .arithmetic import Arithmetic
-from .basis import Basis
-from .deflation import Hotelling, Householder, Remainder, deflating
-from .errors import ConvergenceError
-from .iterates import Iterate
-from .jacobi import cyclic_pivots, jacobi_rotations, largest_pivots, matters, off_diagonal_norm, sorted_pivots
-from .lanczos import are_largest, has_settled, lanczos_steps
-from .primitives import EPSILON, bit_length
+from ..arithmetic import Arithmetic
+from ..basis import Basis
+from ..deflation import Hotelling, Householder, Remainder, deflating
+from ..errors import ConvergenceError
+from ..iterates import Iterate
+from ..jacobi import cyclic_pivots, jacobi_rotations, largest_pivots, matters, off_diagonal_norm, sorted_pivots
+from ..lanczos import are_largest, has_settled, lanczos_steps
+from ..primitives import EPSILON, bit_length
+from ..rqi import rqi_iterates
+from ..shapes import Matrix, Vector
+from ..solvers import METHODS
+from ..tridiagonal import tridiagonal_pairs
+from ..vectors import generic_start, identity, times, unit
 from .reading import Reading
 from .records import Estimate, RitzEstimate, Rotation
-from .rqi import rqi_iterates
-from .shapes import Matrix, Vector
-from .solvers import METHODS
-from .tridiagonal import tridiagonal_pairs
-from .vectors import generic_start, identity, times, unit
 
 PIVOT_RULES = {"sorted": sorted_pivots, "cyclic": cyclic_pivots, "largest": largest_pivots}
 PLAIN_STEPS = 1000

@@ -11,8 +11,8 @@ Source: Veselić and Hari, A note on a one-sided Jacobi algorithm (1989).
 [[10, 20]]
 """
 
+from ..primitives import dot, isqrt
 from .integers import Integers
-from .primitives import dot, isqrt
 
 
 def integer_cholesky(matrix: Integers, floor: int) -> tuple[Integers, int]:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from typing import Any, Callable, Optional
 
-from .arithmetic import FLOAT
-from .checks import as_row, finite_number, symmetric_matrix
+from ..arithmetic import FLOAT
+from ..checks import as_row, finite_number, symmetric_matrix
+from ..shapes import Vector
+from ..vectors import frobenius
 from .records import Numbers, Record
-from .shapes import Vector
-from .vectors import frobenius
 
 
 class Reading:

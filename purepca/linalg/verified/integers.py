@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from .primitives import MAX_EXPONENT, PRECISION, bit_length
+from ..primitives import MAX_EXPONENT, PRECISION, bit_length
 
 Integers = list[list[int]]
 

@@ -1,0 +1,1 @@
+"""Watching a solver: `steps`, its options, its records and its tables."""
