@@ -68,6 +68,8 @@ def _written(x: Any) -> tuple[str, int]:
     if op in ("member", "entry"):
         subscripts = args[1:] if op == "member" else [at for at, size in zip(args[1:], args[0].shape) if size != 1]
         return subscripted(text(args[0], ATOM), subscripts), ATOM
+    if op == "grid" and args[0].op == "mul" and args[0].args[0].args == args[1:] and args[0].args[1].op == "entry":
+        return f"diag({args[0].args[1].args[0]})", ATOM
     if op == "grid":
         return subscripted(f"[{args[0]}]", [i for i, size in zip(args[1:], x.shape) if size != 1]), ATOM
     if op == "table":

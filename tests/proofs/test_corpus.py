@@ -11,3 +11,8 @@ from tests.proofs import corpora
 )
 def test_first_course(is_true, text):
     assert corpora.outcome(check(text)) == ("proved" if is_true else "false")
+
+
+def test_an_equation_that_can_be_applied_for_ever():
+    text = r"Let $P \in \mathbb{R}^{n \times n}$ be an orthogonal projection. Let $x \in \mathbb{R}^n$."
+    assert corpora.outcome(check(text + r" $$ x^T P x \le x^T x $$")) == "proved"

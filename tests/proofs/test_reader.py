@@ -106,6 +106,20 @@ READ = {
     "headings do not end declarations": (AB + "\n## Theorem 1\nAssume $a > 0$.\n## Next\n$$ a > 0 $$", "p"),
     "windows line ends": (AB + "\r\n$$\r\na = a\r\n$$\r\n", "p"),
     "a sum over nothing": (AB + r"$$ \sum_{i=3}^{d} 1 = d - 2 $$", "f"),
+    "a range belongs to its own subscripts": (
+        XS + r"Assume $x_i^T x_i = 1$ and $x_i^T x_j = 0$ for $i \ne j$. $$ x_i^T x_j = \delta_{ij} $$",
+        "p",
+    ),
+    "a square is defined": (AB + r"Define $\sigma^2 = a^2 + 1$. $$ \sigma^2 - 1 = a^2 $$ $$ \sigma \ge 1 $$", "pp"),
+    "the root of a diagonal matrix": (
+        AB + r"Assume $A$ is diagonal and $A_{ii} > 0$. $$ A^{-1/2} A A^{-1/2} = I $$ $$ A^{1/2} = A $$",
+        "pf",
+    ),
+    "a cosine ends at a vector": (AB + r"$$ \cos a \, u = (\cos a) u $$", "p"),
+    "words before a name": (
+        rf"Let $u \in {R}^d$ and a unit vector $v \in {R}^d$. $$ v^T v = 1 $$ $$ u^T u = 1 $$",
+        "pf",
+    ),
     "a fixed size": (
         rf"Let $X \in {R}^{{100 \times 3}}$. $$ \operatorname{{tr}}(X^T X) = \operatorname{{tr}}(X X^T) $$",
         "p",
@@ -135,6 +149,8 @@ def test_a_step_is_at_the_line_of_its_relation():
         ("Assume $z > 0$.", "z is not declared"),
         ("Define $C = A u + a$.", "does not fit"),
         ("$$ a / b a = b $$", "below the line"),
+        (r"$$ \nabla_u (u^T v) u^T u = v $$", "derivative ends"),
+        ("$$ A^{1/2} = A $$", "a number is needed"),
         (r"$$ \|A\| \ge 0 $$", "this norm"),
         (r"$$ \int a = a $$", r"cannot read \\int"),
         (r"$$ a \approx b $$", "are checked"),

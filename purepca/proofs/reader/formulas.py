@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -227,10 +228,12 @@ class Formulas:
             if c.denominator > 2 or abs(c) > 1000:
                 raise ValueError(f"the exponent {e} is not read: it must be a whole number or a half, up to 1000")
             if c < 0:
-                return terms.inverse(x) if c == -1 else self._power(terms.inverse(x), term(-c))
+                return self._power(terms.inverse(self.names.root(x) if c.denominator == 2 else x), term(-c.numerator))
             if x.op == "sqrt" and x.args[0].op == "norm2" and c % 2 == 0 and c:
                 return x.parts[0] if c == 2 else x.parts[0] ** int(c / 2)
-            base = terms.sqrt(x) if c.denominator == 2 else x
+            if c == 2 and x.op == "named" and x.args[1].op == "sqrt" and x.args[1].args[0].op == "norm2":
+                return x.parts[0].parts[0]
+            base = self.names.root(x) if c.denominator == 2 else x
             return base if c.numerator == 1 else base**c.numerator
         if terms.position(e):
             return x ** whole(e)
@@ -291,7 +294,7 @@ class Formulas:
         if text == "\\sqrt":
             if source.peek() == "[":
                 raise ValueError("only square roots are read")
-            return terms.sqrt(self.read(source.argument()))
+            return self.names.root(self.read(source.argument()))
         if text == "\\ones":
             return self._ones(source.argument() if source.accept("_") else [])
         if text.startswith("\\begin"):
@@ -403,7 +406,11 @@ class Formulas:
         if opening := source.accept("(", "[", "\\{"):
             items = self._list(_BRACKETS[opening])
         else:
-            items = [_product(self._run(_OPERATORS))]
+            start, run = source.at, self._run(_OPERATORS)
+            if name in ("cos", "sin", "log", "exp") and run[0].shape == SCALAR != _product(run).shape:  # cos θ u
+                source.at = start
+                run = [self._factor() for _ in itertools.takewhile(lambda x: x.shape == SCALAR, run)]
+            items = [_product(run)]
         if name in ("max", "min"):
             if len(items) != 2 or not items[0] or not items[1]:
                 raise ValueError(f"{name} is read only of two numbers")
@@ -538,7 +545,10 @@ class Formulas:
             self.local, self.names.functions["∇"] = saved, f._replace(body=body)
             source.take()
             return self._applied("∇")
-        value = self.names.settled(_product(self._run()))
+        run = [self._factor()]
+        if name in _BRACKETS and run[0].shape == SCALAR and self._starts_factor() and source.peek() not in _BRACKETS:
+            raise ValueError(f"it is not clear whether the derivative ends after {run[0]}: add brackets, or a \\cdot")
+        value = self.names.settled(_product(run + (self._run() if self._starts_factor() else [])))
         for x in filter(None, xs):
             for y, formula in self.tied:
                 if (

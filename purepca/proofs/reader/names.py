@@ -11,10 +11,14 @@ from ..kernel.terms import (
     SCALAR,
     Size,
     Term,
+    diagonal,
+    entry,
     fresh,
+    grid,
     inside,
     position,
     size,
+    sqrt,
     substituted,
     term,
     whole,
@@ -34,6 +38,7 @@ class Names:
         self.wholes = wholes  # the letters that the file uses as sizes
         self.meanings: dict[str, Term] = {}  # a size, a variable, a definition, or a template for a family of them
         self.functions: dict[str, Function] = {}
+        self.diagonal: frozenset[Term] = frozenset()  # the variables that are assumed so
         self.usual: dict[str, Range] = {}  # the range that a subscript was last given
 
     def inner(self) -> Names:
@@ -51,6 +56,19 @@ class Names:
             if len(sizes) == 1:
                 return closed(x, sizes.pop())
         raise ValueError(f"the size of I or of the ones in {x} is not clear: give it as a subscript, as in I_d")
+
+    def root(self, x: Term) -> Term:
+        """Of a number, or of a matrix that is plainly diagonal."""
+        inner = x.args[1] if x.op == "named" else x
+        if x.shape == SCALAR or not (
+            x in self.diagonal
+            or inner.op == "grid"
+            and inner.args[0].parts[:1] == [Term("delta", *inner.args[1:])]
+            and inner.args[0].op == "mul"
+        ):
+            return sqrt(x)
+        i = fresh("i", x.shape[0])
+        return diagonal(grid(sqrt(entry(x, i, i)), i, fresh("j", 1)))
 
     def range_of(self, i: Term, uses: Sequence[Range]) -> Range:
         """A subscript without a stated range runs over all that it indexes."""

@@ -66,7 +66,7 @@ def resolved(reader: Formulas, facts: Sequence[Fact]) -> list[Fact]:
 
 
 def chain(reader: Formulas, tokens: Sequence[Token], guard: Term = ONE) -> tuple[list[Link], Fact | None]:
-    """Each link, and what they say together of the first side and the last."""
+    """Each link, and what they say together. A guard on other subscripts is not theirs."""
     parts, relations, at = split(tokens, *SYMBOLS), [], -1
     for part in parts[:-1]:
         at += len(part) + 1
@@ -104,6 +104,7 @@ def chain(reader: Formulas, tokens: Sequence[Token], guard: Term = ONE) -> tuple
         for name, allowed in RELATIONS.items()
         if allowed == signs and len(relations) > 1 and None not in sides and sides[0] and sides[-1]
     ]
+    guard = guard if guard.free <= frozenset().union(*(side.free for side in sides if side)) else ONE
     facts = iter(
         resolved(reader, [fact.provided(guard) for fact in (*(f for link in links for f in link.facts), *ends)])
     )

@@ -407,7 +407,9 @@ class Sentence:
 
     def _add(self, facts: Sequence[Fact]) -> None:
         self.result.facts.extend(
-            resolved(self.reader, [fact.provided(self.guard) if fact.free else fact for fact in facts])
+            resolved(
+                self.reader, [fact.provided(self.guard if self.guard.free <= {*fact.free} else ONE) for fact in facts]
+            )
         )
 
     def _word(self, word: str, context: str) -> None:
@@ -427,6 +429,7 @@ class Sentence:
         for pattern, meaning in _PROPERTIES.items():
             if re.fullmatch(pattern, word) and subjects:
                 self._add([fact for x in subjects for fact in meaning(x)])
+                self.names.diagonal |= set(subjects if meaning is _diagonal else ())
                 return
         if not (re.fullmatch(_JOINT, word) and subjects):
             self.result.unread.append(word)
@@ -520,7 +523,8 @@ class Sentence:
 
     def _definition(self, left: list[Token], right: list[Token]) -> Term | None:
         """`y = …`, `y_i = …` or `f(x) = …`. With Let, only a new name is defined; with Assume, none is."""
-        source, reader, names = Cursor(left), self.reader, self.names
+        is_square = texts(left[-2:]) == ["^", "2"] and _is_name(left[:-2]) and not self._known(left)  # σ² = …
+        source, reader, names = Cursor(left[:-2] if is_square else left), self.reader, self.names
         name, below = _name(source) or ("", [])
         formula, *more = split(right, *SYMBOLS)
         is_function = source.peek() == "(" and texts(left)[-1] == ")" and not self._known(left)
@@ -551,7 +555,7 @@ class Sentence:
         parameters = (
             tuple(self._parameter(part) for part in split(left[source.at + 1 : -1], ",")) if is_function else ()
         )
-        body = names.settled(reader.read(formula))
+        body = names.settled(terms.sqrt(reader.read(formula)) if is_square else reader.read(formula))
         if known and not below and not is_function and known.op in ("variable", "size"):
             if known.op == "size" or known in inside(body) or known.args[1]:
                 return None

@@ -93,7 +93,7 @@ def decide(
     facts = relevant(facts, goals[0])
     terms = inside(*(x for fact in [*facts, *goals] for x in fact.terms))
     lengths: list[Any] = [n for x in terms for n in (*x.shape, *(x.args[2:3] if x.op == "index" else ()))]
-    fixed = any(n not in (1, term(1), None) and term(n).op == "number" for n in lengths)
+    fixed = any(n.op == "number" and n != term(1) for n in map(term, filter(None, lengths)))
     pinned = any(fact.relation == "=" and fact.left.op == "size" for fact in facts)
     modes = [True] if any(x.op == "table" for x in terms) else [False, True] if fixed or pinned else [False]
     near = {

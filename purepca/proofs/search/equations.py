@@ -116,10 +116,12 @@ class Equations:
         if inserting:
             queue += [(0.5, n) for m in sorted(p, key=self._rank)[:6] for n in self.neighbours(m, True)]
         budget, most = budget + len(queue), len(self._pivots) + 10 * (budget + len(queue))
+        longest_fact = max((weight(pattern.core) for _, pattern in self.patterns), default=0)
+        heaviest = max((weight(m) for _, m in queue), default=0) + 3 * longest_fact  # or P = P² would lead on for ever
         heapq.heapify(queue)
         while queue and p and len(visited) < budget and len(self._pivots) < most:
             cost, m = heapq.heappop(queue)
-            if m not in visited:
+            if m not in visited and weight(m) <= heaviest:
                 visited[m] = None
                 for n in self.neighbours(m):
                     heapq.heappush(queue, (max(cost + 0.1, cost + 1 + (weight(n) - weight(m)) / 2), n))

@@ -30,6 +30,7 @@ from ..kernel.terms import (
     identity,
     inside,
     inverse,
+    invertible,
     norm,
     position,
     serials,
@@ -73,7 +74,8 @@ class Lemmas:
         self.shown = inside(*(x for goal in goals for x in goal.terms))
         self.stated = inside(*(x for fact in self.kernel.facts for x in fact.terms))
         self._visited: list[Term] = []
-        self._inverted: dict[Term, bool] = {}
+        self._inverses: dict[Term, Term] = {}
+        self._inverted: set[Term] = set()
 
     def use(self, name: str, **given: Term) -> bool:
         theorem = self.library(name)
@@ -179,15 +181,18 @@ class Lemmas:
     def invert(self, x: Term) -> bool:
         """Learn the inverse of a matrix, or at least that it has one."""
         if x not in self._inverted:
-            self._inverted[x] = False
-            self._inverted[x] = any(self._is_inverse(x, y) for y in self._candidates(x)) or (
-                (self.use("det_invertible", A=x) or self._definite(x) and self.use("det_invertible", A=x))
-                and self._is_inverse(x, inverse(x))
-            )
-        return self._inverted[x]
+            self._inverted.add(x)
+            if invertible(x) in self.kernel.facts:
+                self._inverses[x] = inverse(x)
+            if not any(self._is_inverse(x, y) for y in self._candidates(x)) and (
+                self.use("det_invertible", A=x) or (self._definite(x) and self.use("det_invertible", A=x))
+            ):
+                self._is_inverse(x, inverse(x))
+        return x in self._inverses
 
     def _is_inverse(self, x: Term, y: Term) -> bool:
         found = self.use("inverse_two_sided", A=x, B=y)
+        self._inverses.update({x: y} if found else {})
         if found and y != inverse(x):
             self.use("inverse_two_sided", A=x, B=inverse(x))
         return found
@@ -203,29 +208,26 @@ class Lemmas:
         if x.op == "inverse" and self.invert(x.args[0]):
             yield x.args[0]
         if x.op == "transpose" and self.invert(x.args[0]):
-            yield inverse(x.args[0]).T
+            yield self._inverses[x.args[0]].T
         if (factors := _square_factors(x)) and all(y.shape == SCALAR or self.invert(y) for y in factors):
-            yield reduce(Term.__mul__, map(inverse, reversed(factors)))
+            yield reduce(Term.__mul__, (self._inverses.get(y) or inverse(y) for y in reversed(factors)))
+        for fact in self.kernel.facts:
+            for side, other in (fact.left, fact.right), (fact.right, fact.left):
+                is_product = fact.relation == "=" and side == whole and _square_factors(plain(other))
+                if is_product and self.invert(other):
+                    yield self._inverses[other]
         for goal in self.goals:
             for side, other in (goal.left, goal.right), (goal.right, goal.left):
                 if goal.relation == "=" and plain(side) == inverse(whole) and inverse(whole) not in inside(other):
+                    for y in inside(other):
+                        self.visit(y)
                     yield other
-        yield x.T
-        i, j = fresh("i", n), fresh("j", n)
-        if all(
-            any(self.kernel.algebra.lone(f)[0] == DELTA for f in m) for m in self.kernel.meaning.scalar(entry(x, i, j))
-        ):
+        i, j, lone = fresh("i", n), fresh("j", n), self.kernel.algebra.lone
+        if all(any(lone(f)[0] == DELTA for f in m) for m in self.kernel.meaning.scalar(entry(x, i, j))):
             yield grid(delta(i, j) / entry(x, i, i), i, j)
-        yield inverse(whole)
-        for fact in self.kernel.facts:
-            for side, other in (fact.left, fact.right), (fact.right, fact.left):
-                if (
-                    fact.relation == "="
-                    and side == whole
-                    and other.shape == whole.shape
-                    and _square_factors(plain(other))
-                ) and self.invert(other):
-                    yield inverse(other)
+        yield from (inverse(whole), x.T)
+        if x.op == "mul" and x.args[0] == x.args[1].T:  # AᵀA is RᵀR if A = Q R
+            yield from (y * y.T for y in self.stated if y.op == "inverse" and y.shape == x.shape)
 
     def _det(self, whole: Term) -> None:
         x, unit = plain(whole), identity(whole.shape[0])
@@ -290,7 +292,12 @@ class Lemmas:
                         self.visit(function("log", y))
             if x.op == "det":
                 self._det(x.args[0])
-                self.use("log_det_diagonal", A=x.args[0])
+                for y in [
+                    x,
+                    *(y for y in self._visited if y.op == "det" and plain(y.args[0]).op in ("variable", "grid")),
+                ]:
+                    if self.use("log_det_diagonal", A=y.args[0]):
+                        self._same(x, y, lambda z: function("log", z))
             if x.op == "pow" and x.args[1].op != "number" and not x.args[1].free:
                 self.use("log_power", a=x.args[0], m=x.args[1])
             if x.op == "function" and x.args[0] == "exp":

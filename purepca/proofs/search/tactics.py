@@ -419,9 +419,9 @@ class Search:
 
     def _contradiction(self, p: Poly, depth: int) -> Known | None:
         """Something known not to be zero is zero, or the inequalities cannot all hold."""
-        for weight, half, variables in self.inequalities.written + (
-            self.inequalities.roots(min(p)) if len(p) == 1 else []
-        ):
+        nearby = self.equations.neighbours(min(p))[:6] if len(p) == 1 else []
+        roots = [root for m in dict.fromkeys([*list(p)[:1], *nearby]) for root in self.inequalities.roots(m)]
+        for weight, half, variables in self.inequalities.written + roots:
             if self.matcher.reserved.isdisjoint(variables):
                 known = self._vanishing(half, list(variables), lambda q: self.equations.zero(q, 10, [False]), weight)
                 self.learn(known or self.kernel.anything(UNIT))
