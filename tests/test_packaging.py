@@ -53,7 +53,7 @@ def test_the_extras(wheel, tmp_path):
 
 def test_an_editable_install_has_one_name(tmp_path):
     assert installed(f"--editable={ROOT}", tmp_path)("prove", "bessel").returncode == 0
-    python = next(tmp_path.glob("env/*/python*"))
+    python = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
     found = (
         "import importlib.util as u; print([bool(u.find_spec(name)) for name in ('purepca.proofs', 'proofs', 'tests')])"
     )

@@ -109,7 +109,7 @@ class _Reader:
             if found[group] is not None:
                 latex = (
                     re.sub(r"(?m)^[ \t]*>", "", found[group])
-                    if self.text[: found.start()].rpartition("\n")[2].lstrip().startswith(">")
+                    if "\n>" in found[group]
                     else found[group]
                 )
                 self.formulas.append((latex, self.line, group < "e"))

@@ -133,7 +133,7 @@ class _Writer:
         for m, c in sorted(p.items(), key=lambda item: -len(item[0])):
             factors = [self._factor(f) ** m.count(f) if m.count(f) > 1 else self._factor(f) for f in dict.fromkeys(m)]
             product = reduce(
-                mul, [term(abs(c))] * (abs(c) != 1 or not m) + sorted(factors, key=lambda x: x.op == "total")
+                mul, [term(max(c, -c))] * (abs(c) != 1 or not m) + sorted(factors, key=lambda x: x.op == "total")
             )
             result = (
                 (product if c > 0 else -product) if result is None else result + product if c > 0 else result - product
