@@ -298,7 +298,7 @@ class Formulas:
         if text == "\\ones":
             return self._ones(source.argument() if source.accept("_") else [])
         if text.startswith("\\begin"):
-            return self._matrix(text.split()[1])
+            return self._matrix(text.partition(" ")[2])
         return (
             self._total(text)
             if text in ("\\sum", "\\prod")
@@ -617,11 +617,11 @@ class Formulas:
             elif relations == ["="] and (summing and last or any("…" in texts(p) for p in (part, *parts[:3]))):
                 listed = [sides[1]]
                 while not (summing and last) and "…" not in texts(listed[-1]):
-                    listed.append(parts.pop(0))
+                    listed.append(parts.pop(0) if parts else [Token("…", 0)])
                 start, *after = split(listed[0], "…")
                 stop = (
                     last
-                    or (after or split(listed[-1], "…")[1:])[0]
+                    or (after or split(listed[-1], "…")[1:] or [[]])[0]
                     or (parts.pop(0) if parts and not set(GUARDS) & set(texts(parts[0])) else None)
                 )
                 for name in [*waiting, *texts(sides[0])]:

@@ -208,7 +208,7 @@ class Sentence:
         name = next(filter(is_letter, texts(ranges)), "")
         known = self.names.meanings.get(name)
         if "\\R" in texts(ranges):
-            return terms.family(name, *self._shape(Cursor(split(split(ranges, "∈")[1], ",")[0])), serial=next(serials))
+            return terms.family(name, *self._shape(Cursor(split(split(ranges, "∈")[-1], ",")[0])), serial=next(serials))
         return known if known and known.op == "variable" and name not in "ijkl" else None
 
     def _form(self, fact: Fact, x: Term, not_zero: bool) -> Fact:
