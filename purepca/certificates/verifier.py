@@ -104,7 +104,7 @@ class Enclosure(NamedTuple):
         return self.values[group[-1]] - self.error, self.values[group[0]] + self.error
 
 
-class Match(NamedTuple):
+class Counterpart(NamedTuple):
     """A true component, in the place of the model's that is held against it."""
 
     shares: Shares  # of the model's, if it kept so many
@@ -418,7 +418,7 @@ def null_groups(covariance: ExactCovariance, enclosure: Enclosure, rank: int) ->
 # From the bounds to a verdict on the model
 
 
-def axis_digits(enclosure: Enclosure, match: Match, most: int) -> int:
+def axis_digits(enclosure: Enclosure, match: Counterpart, most: int) -> int:
     """An axis's lean towards another true axis counts times the relative gap between their variances.
 
     So near a tie it may lean as far as an error in the variances could turn it. Null axes may mix freely.
@@ -431,7 +431,7 @@ def axis_digits(enclosure: Enclosure, match: Match, most: int) -> int:
     return digits_in(total, 1 << 2 * enclosure.bits, 2 * most) // 2
 
 
-def variance_digits(model: dict[str, Any], key: str, i: int, match: Match, most: int, per: Any = (1, 1)) -> int:
+def variance_digits(model: dict[str, Any], key: str, i: int, match: Counterpart, most: int, per: Any = (1, 1)) -> int:
     """The digits in one way of stating variance i: itself, its root, or its ratio to the interval `per`."""
     claimed, low, high = model[key][i], match.variance[0] / per[1], match.variance[1] / per[0]
     if claimed == 0 and match.is_null:
@@ -452,7 +452,9 @@ def mean_digits(parts: Sequence[Any], origin: Fraction, variance: Fraction, most
     return digits_in(miss**2, variance or origin**2, 2 * most) // 2
 
 
-def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, matches: list[Match], most: int) -> Grades:
+def grade(
+    covariance: ExactCovariance, enclosure: Enclosure, model: Any, matches: list[Counterpart], most: int
+) -> Grades:
     """For each part that the model states, the digits that are right in each component or column."""
     ways, exact = model.keys() & {"variances", "deviations"}, list(map(integers, model["components"]))
     kept = list(enumerate(matches[: len(exact)]))
@@ -482,7 +484,7 @@ def conclude(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers,
     k = len(model["components"])
     leanings = [shares(enclosure, component) for component in model["components"]] + [{}] * (len(truths) - k)
 
-    def matched(may_be_null: list[range]) -> list[Match]:
+    def matched(may_be_null: list[range]) -> list[Counterpart]:
         """As in a fit, the null components come last, in one group. But a model may also state one, in its place."""
         nulls: list[range] = []
         places: list[tuple[int, list[range]]] = []
@@ -493,7 +495,7 @@ def conclude(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers,
             else:
                 places += [(i, [group]) for i in group]
         places += [(i, nulls) for group in nulls for i in group]
-        return [Match(bounds, truths[i], span, span is nulls) for bounds, (i, span) in zip(leanings, places)]
+        return [Counterpart(bounds, truths[i], span, span is nulls) for bounds, (i, span) in zip(leanings, places)]
 
     matches = matched(null_groups(covariance, enclosure, len(enclosure.vectors) - len(zeros)))
     grades = grade(covariance, enclosure, model, matches, max(digits, DEFAULT_DIGITS))

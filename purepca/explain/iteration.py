@@ -5,7 +5,7 @@ from typing import Optional
 
 from ..model.summary import counted
 from .parts import Formula, Grid, Part, Stage, number
-from .runs import Run, Step, thinned
+from .runs import Step, WatchedRun, thinned
 
 _MOST_STEPS, _MOST_PAIRS = 12, 13
 _CLEAR = 1e-11  # a residual above this share of the value is well clear of rounding errors
@@ -84,7 +84,7 @@ _DEFLATIONS = {
 }
 
 
-def _told(run: Run, text: str, equations: str, where: dict[str, str], proofs: list[str]) -> list[Part]:
+def _told(run: WatchedRun, text: str, equations: str, where: dict[str, str], proofs: list[str]) -> list[Part]:
     where = {symbol.format(A=run.letter): meaning for symbol, meaning in where.items()}
     return [text.format(A=run.letter), Formula(equations.format(A=run.letter), where, proofs)]
 
@@ -101,7 +101,7 @@ def _some(shown: int, count: int, noun: str) -> str:
     return counted(count, noun) if shown == count else f"{shown} of {counted(count, noun)}"
 
 
-def _rotation_table(run: Run) -> Grid:
+def _rotation_table(run: WatchedRun) -> Grid:
     """A bar has one block for each of the sixteen powers of ten that are still to go."""
     start = run.errors[0]
     cells = [["Step", "p, q", "Pivot", "Angle θ", "Off-diagonal", ""], ["0", "", "", "", _error(start), "█" * 16]]
@@ -122,7 +122,7 @@ def _climb_table(climb: list[Step]) -> Grid:
     return Grid(f"The first pair: {_some(len(cells) - 1 - first, len(climb) - first, 'step')}", cells)
 
 
-def _pair_table(run: Run) -> Grid:
+def _pair_table(run: WatchedRun) -> Grid:
     """Power iteration's rates are for one multiplication, as late in the run as rounding lets them be seen."""
     cells = [["Pair", "Steps", "Eigenvalue", "Measured rate", "Predicted"]]
     for climb in thinned(run.climbs, _MOST_PAIRS, head=8):
@@ -134,7 +134,7 @@ def _pair_table(run: Run) -> Grid:
     return Grid(caption, [row[: 5 if run.solver == "power" else 3] for row in cells])
 
 
-def solver_stage(run: Run) -> Stage:
+def solver_stage(run: WatchedRun) -> Stage:
     parts = _told(run, *_METHODS[run.solver])
     records = run.rotations or [step.record for climb in run.climbs for step in climb]
     if not records:

@@ -22,7 +22,7 @@ def _in_floats(record: Any, *fields: str) -> Any:
     return record._replace(**{field: float(getattr(record, field)) for field in fields})
 
 
-class Run:
+class WatchedRun:
     """A trace, gone through once. Jacobi's gives `rotations`, and any other gives `climbs`: the steps to each pair.
 
     `letter` names the matrix, and `result` what ends on its diagonal. `values` and `vectors` are its true eigenpairs.

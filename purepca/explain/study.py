@@ -17,7 +17,7 @@ from ..model.summary import display_names
 from ..moments.rows import Table
 from ..numerics.projection import analysed_rows
 from .labels import LabelledRows, short_names
-from .runs import MOST_WATCHED, Run
+from .runs import MOST_WATCHED, WatchedRun
 from .units import in_handy_units
 
 MOST_SHOWN = 5
@@ -105,12 +105,12 @@ class Study:
             for j, entry in enumerate(row[: self.rank])
         )
 
-    def run_of(self, solver: str, k: Optional[int] = None) -> Run:
+    def run_of(self, solver: str, k: Optional[int] = None) -> WatchedRun:
         trace = steps(self.covariance, solver, k)
-        return Run(trace, self.names, self.numbers, letter="C", result="PC" if self.is_whole else "λ")
+        return WatchedRun(trace, self.names, self.numbers, letter="C", result="PC" if self.is_whole else "λ")
 
     @cached_property
-    def run(self) -> Run:
+    def run(self) -> WatchedRun:
         solver = "jacobi" if self.model.solver == "auto" else self.model.solver
         return self.run_of(solver, None if solver == "jacobi" else min(self.rank, len(self.watched)))
 

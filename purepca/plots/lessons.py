@@ -5,7 +5,7 @@ from typing import Any, Optional
 
 from ..explain.iteration import solver_stage
 from ..explain.parts import Grid
-from ..explain.runs import MOST_WATCHED, Run
+from ..explain.runs import MOST_WATCHED, WatchedRun
 from ..explain.stages import stages
 from ..explain.study import Study
 from ..model.pca import PCA
@@ -34,7 +34,7 @@ _ERRORS = (
 )
 
 
-def _animation(run: Run) -> str:
+def _animation(run: WatchedRun) -> str:
     spec = iteration_of(run)
     caption = _CLIMBS if run.climbs else _ROTATIONS
     count = sum(len(climb) + 1 for climb in run.climbs) - 1 if run.climbs else 1 + len(run.rotations) + run.converged
@@ -76,7 +76,7 @@ def solver_page(trace: Any, names: Optional[Sequence[str]] = None, title: str = 
     numbers = [str(i + 1) for i in range(size)]
     if names is not None and len(names) != size:
         raise ValueError(f"names has {len(names)} labels, but the matrix has {size} rows; give one for each row")
-    run = Run(trace, [""] * size if names is None else list(map(str, names)), numbers, "A", "λ")
+    run = WatchedRun(trace, [""] * size if names is None else list(map(str, names)), numbers, "A", "λ")
     stage = solver_stage(run)
     labels = [f"{n} {name}".strip() for n, name in zip(numbers, run.names)]
     cells = [["", *numbers]] + [[label, *(f"{x:.6g}" for x in row)] for label, row in zip(labels, run.matrix)]

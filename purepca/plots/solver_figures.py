@@ -9,7 +9,7 @@ from operator import mul
 from ..explain.iteration import TITLES
 from ..explain.labels import short_names
 from ..explain.parts import number
-from ..explain.runs import Run, Step, thinned
+from ..explain.runs import Step, WatchedRun, thinned
 from ..explain.study import Study
 from ..linalg.primitives import EPSILON, hypot
 from ..linalg.shapes import Matrix
@@ -28,7 +28,7 @@ def _colour_bar(exponent: int, decades: int) -> Spec:
     return {**style.COLOUR_BAR, "tickvals": list(ticks), "ticktext": list(ticks.values())}
 
 
-def rotations_of(run: Run) -> Spec:
+def rotations_of(run: WatchedRun) -> Spec:
     """Colours go by sign and logarithm. A row keeps its column's name only until a rotation mixes it with another."""
     size, numbers = len(run.matrix), run.numbers
     sizes = [abs(value) for value in run.values if abs(value) > 1e-14 * hypot(*run.values)] or [1.0]
@@ -82,7 +82,7 @@ def rotations_of(run: Run) -> Spec:
     return figure([heat, outline], layout, frames[0]["layout"]["title"]["text"], frames=frames, width=width)
 
 
-def _climb_frames(run: Run, climb: Sequence[Step], pair: int, goal: int, gone: Container[int]) -> Iterator[Spec]:
+def _climb_frames(run: WatchedRun, climb: Sequence[Step], pair: int, goal: int, gone: Container[int]) -> Iterator[Spec]:
     """The way to eigenvector `goal`. Any mix of tied eigenvectors is as good, so the angle is taken to their span."""
     records = thinned([step.record for step in climb], _MOST_STEPS, head=_MOST_STEPS // 2)
     weights = [times(run.vectors, list(map(float, record.vector))) for record in records]
@@ -118,7 +118,7 @@ def _climb_frames(run: Run, climb: Sequence[Step], pair: int, goal: int, gone: C
         yield {"data": data, "layout": {"title": {"text": text}, **axes}}
 
 
-def climbs_of(run: Run) -> Spec:
+def climbs_of(run: WatchedRun) -> Spec:
     size, frames, gone = len(run.matrix), list[Spec](), list[int]()
     shown = thinned(range(len(run.climbs)), _MOST_PAIRS, head=8)
     for i, climb in enumerate(run.climbs):
@@ -150,11 +150,11 @@ def climbs_of(run: Run) -> Spec:
     return figure(data, layout, first["title"]["text"], frames=frames)
 
 
-def iteration_of(run: Run) -> Spec:
+def iteration_of(run: WatchedRun) -> Spec:
     return climbs_of(run) if run.climbs else rotations_of(run)
 
 
-def convergence_of(runs: Sequence[Run]) -> Spec:
+def convergence_of(runs: Sequence[WatchedRun]) -> Spec:
     size, norm, data = len(runs[0].matrix), hypot(*runs[0].values) or 1.0, []
     for run, colour in zip(runs, (style.GREEN, BLUE, ORANGE)):
         errors, name = [max(error / norm, EPSILON / 4) for error in run.errors], TITLES[run.solver]

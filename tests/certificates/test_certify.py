@@ -127,7 +127,7 @@ def test_the_digits_data():
     rows = sample("digits")
     proved = certify(PCA().fit(rows), rows)
     expected = np.linalg.svd(rows - np.mean(rows, axis=0), compute_uv=False) ** 2 / (len(rows) - 1)
-    assert [float(low) for low, _ in proved.variances[:61]] == pytest.approx(expected[:61], rel=1e-11)
+    assert [float(low) for low, _ in proved.variances[:61]] == pytest.approx(expected[:61], rel=1e-11, abs=0)
     assert proved.variances[61:] == [(0, 0)] * 3 and min(proved.correct_digits) >= 12 and max(proved.angles) < 1e-11
 
 

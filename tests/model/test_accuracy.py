@@ -111,7 +111,7 @@ def test_a_few_components_of_many(shape, noise, solver):
     assert model.rank_ == (min(shape[0] - 1, shape[1]) if noise else 5)
     assert np.allclose(model.components_, peer.components_, rtol=0, atol=1e-11)
     for name in "explained_variance_", "explained_variance_ratio_", "noise_variance_":
-        assert getattr(model, name) == pytest.approx(getattr(peer, name), rel=1e-12)
+        assert getattr(model, name) == pytest.approx(getattr(peer, name), rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -132,7 +132,7 @@ def test_a_few_components_with_a_repeated_top_variance():
     half += [[-x for x in row] for row in half]
     rows = [row + [0.0] * 25 for row in half] + [[0.0] * 25 + row for row in half]
     expected = decomposition.PCA(3, svd_solver="full").fit(rows).explained_variance_
-    assert PCA(3).fit(rows).explained_variance_ == pytest.approx(expected, rel=1e-12)
+    assert PCA(3).fit(rows).explained_variance_ == pytest.approx(expected, rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -168,7 +168,7 @@ def test_agrees_with_scikit_learn(name):
     k = model.rank_
     assert k == np.linalg.matrix_rank(rows - peer.mean_)
     for attribute in "explained_variance_", "explained_variance_ratio_", "singular_values_", "mean_":
-        assert getattr(model, attribute)[:k] == pytest.approx(getattr(peer, attribute)[:k], rel=1e-11)
+        assert getattr(model, attribute)[:k] == pytest.approx(getattr(peer, attribute)[:k], rel=1e-11, abs=0)
     assert np.allclose(model.components_[:k], peer.components_[:k], rtol=0, atol=1e-10)
     assert np.allclose(model.transform(rows), peer.transform(rows), rtol=0, atol=1e-9)
 
@@ -196,7 +196,7 @@ def test_what_not_centring_does_to_the_worked_example():
 def test_agrees_with_r(solver):
     arrests = CASES["usarrests"]
     model = PCA(scale="standard", solver=solver).fit(arrests["rows"])
-    assert model.standard_deviations_ == pytest.approx(arrests["standard_deviations"], rel=1e-13)
+    assert model.standard_deviations_ == pytest.approx(arrests["standard_deviations"], rel=1e-13, abs=0)
     for found, expected in zip(np.array(model.components_), arrests["components"]):
         assert found * math.copysign(1, found @ expected) == pytest.approx(expected, abs=1e-12)
     uncentred = PCA(scale="standard", center=False, solver=solver).fit(arrests["rows"])

@@ -134,7 +134,7 @@ def test_one_tiny_cell_in_a_wide_table(scale):
 
 
 def test_the_ends_of_the_float_range():
-    assert PCA().fit([[10**308], [0], [1]]).standard_deviations_ == pytest.approx([1e308 / 3**0.5], rel=1e-12)
+    assert PCA().fit([[10**308], [0], [1]]).standard_deviations_ == pytest.approx([1e308 / 3**0.5], rel=1e-12, abs=0)
     with pytest.raises(ValueError, match="negative eigenvalue"):
         PCA(scale="standard").fit_covariance([[1e-300, 1e300], [1e300, 1e-300]])
     with pytest.raises(ValueError, match="ddof"):

@@ -100,7 +100,7 @@ def test_a_direction_that_overtakes_the_last_axis_is_found():
     assert monitor.check([5] + [0] * 11).q < 1e-20
     for s in 1, -1:
         monitor.update([0] * 11 + [s * 13])
-    assert monitor.check([5] + [0] * 11).q == pytest.approx(25, rel=1e-12)
+    assert monitor.check([5] + [0] * 11).q == pytest.approx(25, rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("forget, level, k", [(1.0, 0.95, 2), (0.99, 0.95, 2), (0.95, 0.95, 2), (1.0, 0.9, 5)])

@@ -92,7 +92,7 @@ def test_a_lesser_pair_is_not_taken_for_the_leading_one():
     matrix = [[4.0, 0.0, 0.0], [0.0, 4.001, 0.0], [0.0, 0.0, 1.0]]
     assert left_out(matrix, [[1.0, 0.0, 0.0]], 1e-12) is None
     assert left_out(matrix, [[0.0, 1.0, 1e-9]], 1e-12) is None
-    assert left_out(matrix, [[0.0, 1.0, 0.0]], 1e-12).trace == pytest.approx(5 / 4.001, rel=1e-15)
+    assert left_out(matrix, [[0.0, 1.0, 0.0]], 1e-12).trace == pytest.approx(5 / 4.001, rel=1e-15, abs=0)
 
 
 def any_conditioning(monkeypatch):

@@ -78,7 +78,7 @@ def test_scores_are_uncorrelated_and_conserve_the_variance(rows, scale, ddof, so
     scores, total = np.array(model.transform(rows)), sum(model.explained_variance_)
     assert np.allclose(scores.T @ scores / (len(rows) - ddof), np.diag(model.explained_variance_), atol=1e-12 * total)
     widths = {None: 1, "standard": np.std(rows, axis=0, ddof=ddof), "minmax": np.ptp(rows, axis=0)}[scale]
-    assert total == pytest.approx(np.var(np.divide(rows, widths), axis=0, ddof=ddof).sum(), rel=1e-12)
+    assert total == pytest.approx(np.var(np.divide(rows, widths), axis=0, ddof=ddof).sum(), rel=1e-12, abs=0)
 
 
 @given(tables, scales, st.booleans(), st.lists(st.integers(0, 3), min_size=25, max_size=25))

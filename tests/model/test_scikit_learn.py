@@ -42,11 +42,11 @@ def test_likelihood_and_covariance(k):
     assert_allclose(model.get_covariance(), peer.get_covariance(), rtol=1e-12)
     assert_allclose(model.get_precision(), peer.get_precision(), rtol=1e-12)
     assert_allclose(model.score_samples(X), peer.score_samples(X), rtol=1e-10)
-    assert model.score(X) == pytest.approx(peer.score(X), rel=1e-12)
+    assert model.score(X) == pytest.approx(peer.score(X), rel=1e-12, abs=0)
 
 
 def test_scaling_keeps_the_likelihood_in_the_datas_units():
-    assert PCA(scale="standard").fit(X).score(X) == pytest.approx(decomposition.PCA().fit(X).score(X), rel=1e-12)
+    assert PCA(scale="standard").fit(X).score(X) == pytest.approx(decomposition.PCA().fit(X).score(X), rel=1e-12, abs=0)
 
 
 def test_the_precision_is_in_the_datas_units_and_needs_variance_everywhere():
