@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Callable
 
@@ -103,9 +103,15 @@ class Checker:
             section.theory.facts.update(others.facts)
             section.doubts.remove((fact, line))
 
-    def _step(self, theory: Theory, link: Link, induction: Term | None = None) -> Verdict:
+    def _step(
+        self, theory: Theory, link: Link, induction: Term | None = None, supposed: Sequence[Fact] = ()
+    ) -> Verdict:
         def prove(decide: Decider) -> Needs:
             self._meaningful(decide)
+            before = Theory(self.section.theory)
+            for fact in supposed:
+                before.check_meaning(fact, decide)
+                before.assume(fact)
             each = (
                 theory.induct(fact, induction, decide) if induction else theory.prove(fact, decide)
                 for fact in link.facts
@@ -124,7 +130,7 @@ class Checker:
         theory = outer if all(self._follows(outer, fact) for fact in chain.supposing) else Theory(outer)
         for fact in chain.supposing if theory is not outer else ():
             theory.assume(fact)
-        verdicts = [self._step(theory, link, chain.induction) for link in chain.links]
+        verdicts = [self._step(theory, link, chain.induction, chain.supposing) for link in chain.links]
         yield from verdicts
         if theory is outer and all(each.verdict == "proved" for each in verdicts):
             if chain.together is not None and theory.join(chain.together, [link.facts[0] for link in chain.links]):

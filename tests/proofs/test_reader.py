@@ -184,6 +184,7 @@ def test_what_cannot_be_read_names_its_line(line, complaint):
         ("\n$$ A^{-1} A = I $$", "line 3 inverts A"),
         ("\n$$ \\sqrt{a}^2 = a $$", "line 3 takes the square root"),
         ("\n$$ \\log a^2 = \\log (a a) $$", "line 3 takes the logarithm"),
+        ("\n$$ 1 / a = 0 \\implies a = 0 $$", "line 3 divides by a"),
         ("\n$$ u_2 = u_2 $$", "line 3 has u₂"),
         ("\n$$ \\nabla_u \\|u\\| = \\nabla_u \\|u\\| $$", "line 3 divides"),
         ("Assume $a > 0$ and $a < 0$.\n$$ a > 0 $$", "contradict"),

@@ -107,11 +107,7 @@ class _Reader:
             raise ReadError(self.line, "this $$ is never closed")
         for group in "abcdefg":
             if found[group] is not None:
-                latex = (
-                    re.sub(r"(?m)^[ \t]*>", "", found[group])
-                    if "\n>" in found[group]
-                    else found[group]
-                )
+                latex = re.sub(r"(?m)^[ \t]*>", "", found[group]) if "\n>" in found[group] else found[group]
                 self.formulas.append((latex, self.line, group < "e"))
                 return _MARK + ("." if re.search(r"(?<!\.)\.\s*(\\end\{\w+\*?\}\s*)?$", latex) else "")
         return found[0]

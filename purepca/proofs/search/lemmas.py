@@ -259,7 +259,7 @@ class Lemmas:
                 fact.relation == "="
                 and fact.left.shape == whole.shape
                 and not fact.free
-                and not set(inside(fact.left, fact.right)).isdisjoint([whole, x])
+                and (whole in fact.terms or fact.right == unit and whole in inside(fact.left))
                 and len(self._visited) < 300
             ):
                 parts += [fact.left, fact.right] * self._same(fact.left, fact.right, det)
