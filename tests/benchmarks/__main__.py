@@ -5,6 +5,7 @@ import re
 import sys
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from tests.benchmarks import any_digits, boards, commands, digits, fits, other_hosts, solvers
 from tests.datasets import ROOT
@@ -31,6 +32,7 @@ tables = {
 }
 if not set(arguments.tables) <= set(tables):
     parser.error("the tables are " + ", ".join(tables))
+threadpool_limits(1)  # idle threads of the compiled peers would spin, and slow whatever is timed next
 for name in arguments.tables or tables:
     try:
         table = tables[name]()
