@@ -75,7 +75,7 @@ def _products(centred: Rows, allowed: float) -> Optional[Rows]:
     """T. Collinear columns mostly show among the first few, and then the rest is not worth summing."""
     lower: Rows = []
     for i, z in enumerate(centred):
-        if i == 24 and not is_conditioned(lower, least_eigenvalue(len(centred), 0.0, allowed)):
+        if i == 24 and not is_conditioned(lower, i, least_eigenvalue(len(centred), 0.0, allowed)):
             return None
         lower.append([dot(z, other) for other in centred[: i + 1]])
     return mirrored(lower)
@@ -97,7 +97,7 @@ def filtered(columns: Matrix, totals: Vector, allowed: float, with_ends: bool, f
     eta = offset + U * hypot(*[hypot(*map(truediv, row, roots)) / root for row, root in zip(high, roots)])
 
     def proves(eta: float, error: float) -> bool:
-        return is_conditioned(high, least_eigenvalue(d, eta, error))
+        return is_conditioned(high, d, least_eigenvalue(d, eta, error))
 
     low, doubt = None, 0.0
     if proves(eta, allowed / 4):  # which leaves more for the test

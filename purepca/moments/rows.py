@@ -202,10 +202,11 @@ class Table:
 
 
 def _are_plain(columns: Sequence[Sequence[Any]]) -> bool:
-    kinds: set[type] = set()
     for column in columns:
-        kinds.update(map(type, column))
-    return kinds <= _PLAIN_CELLS
+        kinds = list(map(type, column))
+        if kinds.count(float) < len(kinds) and not set(kinds) <= _PLAIN_CELLS:  # counting is the quicker
+            return False
+    return True
 
 
 def is_plain_row(row: Any, width: Optional[int]) -> bool:

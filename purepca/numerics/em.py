@@ -117,7 +117,7 @@ def _relations(z: Rows, weights: Vector, patterns: Patterns, precision: Matrix) 
     weights = [w / 1000 if i in holed and len(z) - len(holed) > d else w for i, w in enumerate(weights)]
     while True:
         mean, scatter = _scatter(z, weights, True)
-        values, vectors = ([], []) if is_conditioned(scatter, LEAST_NOISE) else largest_pairs(scatter, d, "auto")
+        values, vectors = ([], []) if is_conditioned(scatter, d, LEAST_NOISE) else largest_pairs(scatter, d, "auto")
         nulls = Basis(d, [v for value, v in zip(values, vectors) if value < LEAST_NOISE * sum(weights)])
         strays = [times(nulls.columns, times(nulls.rows, plus_multiple(row, -1, mean))) for row in z if nulls.rows]
         size = hypot(0, *[hypot(*stray) for stray in strays])

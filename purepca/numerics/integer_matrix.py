@@ -35,11 +35,11 @@ def _is_conditioned(matrix: Integers, noise: list[int]) -> bool:
     if min(diagonal) <= 0:
         return False
     halves = [bit_length(x) // 2 - PRECISION for x in diagonal]
-    lower = [
+    lower = (
         to_floats([shift(x, -a - b) for x, b in zip(row[: i + 1], halves)], -2 * PRECISION)
         for i, (row, a) in enumerate(zip(matrix, halves))
-    ]
-    return is_conditioned(lower, _CONDITIONED + max(map(to_float, noise, diagonal)))
+    )
+    return is_conditioned(lower, len(matrix), _CONDITIONED + max(map(to_float, noise, diagonal)))
 
 
 def _as_it_is(matrix: Integers, denominator: int, request: Request, rank: Optional[int], extra: int = 0) -> Spectrum:
@@ -96,10 +96,10 @@ def _by_square_root(
     span = largest_bits(factor[0]) - largest_bits(factor[-1])
     extra = span * is_wide + max(0, span - 2 * PRECISION)
     gram = _gram_of_factor(factor, _FACTOR_BITS + extra)
-    if not _is_conditioned(gram, [0]):
-        return None
     is_truncated = few_of(count, request.wanted, request.solver)
     rank = _clear_rank(factor, gram, [shift(x, up) + floor for x in noise], is_wide) if is_truncated else 0
+    if rank < count and not _is_conditioned(gram, [0]):
+        return None
     # `up` may be of either sign, so it goes to the side of the ratio where it is exact.
     if up < 0:
         gram = [[x << -up for x in row] for row in gram]

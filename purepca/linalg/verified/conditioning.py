@@ -2,26 +2,27 @@
 
 Source: Higham, Accuracy and Stability of Numerical Algorithms (2nd ed., 2002), theorems 10.3 and 10.7.
 
->>> is_conditioned([[1e9, 0.0], [0.0, 1e-9]], 0.5), is_conditioned([[1.0, 0.9], [0.9, 1.0]], 0.5)
+>>> is_conditioned([[1e9, 0.0], [0.0, 1e-9]], 2, 0.5), is_conditioned([[1.0, 0.9], [0.9, 1.0]], 2, 0.5)
 (True, False)
 """
 
 import math
+from collections.abc import Iterable
 
 from ..primitives import EPSILON, dot
-from ..shapes import Matrix, Rows
+from ..shapes import Rows, Vector
 
 
-def is_conditioned(matrix: Matrix, least: float) -> bool:
+def is_conditioned(rows: Iterable[Vector], size: int, least: float) -> bool:
     """Whether the scaled matrix is proved to have no eigenvalue below `least`. Rows of zeros are passed over.
 
     It is if Cholesky's factorisation of H - least I runs to its end. That is exact for a matrix within d² ε of this
-    one, so twice as much again is taken off the diagonal. Only the lower triangle is read.
+    one, so twice as much again is taken off the diagonal. Only the lower triangle is read, and only as far as needed.
     """
-    kept = 1 - least - 3 * len(matrix) ** 2 * EPSILON
+    kept = 1 - least - 3 * size * size * EPSILON
     factor: Rows = []
     roots: list[float] = []
-    for i, row in enumerate(matrix):
+    for i, row in enumerate(rows):
         f: list[float] = []
         for entry, above, root in zip(row, factor, roots):
             f.append((entry - dot(f, above)) / root)
