@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Callable
 
@@ -84,11 +84,10 @@ class Checker:
             yield from self._conclude(section)
             self.sections[section.heading.name], self.section = section, self.outermost
 
-    def _meaningful(self, decide: Decider) -> None:
+    def _meaningful(self, decide: Decider, theory: Theory, doubts: list[tuple[Fact, int]]) -> None:
         """Each hypothesis must have a value, by the others. Only 'A is invertible' says so of itself."""
-        section = self.section
-        for fact, line in list(section.doubts):
-            others = Theory(section.theory)
+        for fact, line in list(doubts):
+            others = Theory(theory)
             if not (
                 fact.left.op == "mul"
                 and fact.left.args[1].op == "inverse"
@@ -100,18 +99,17 @@ class Checker:
             except Unproved as unproved:
                 unproved.line = unproved.line or line
                 raise
-            section.theory.facts.update(others.facts)
-            section.doubts.remove((fact, line))
+            theory.facts.update(others.facts)
+            doubts.remove((fact, line))
 
-    def _step(
-        self, theory: Theory, link: Link, induction: Term | None = None, supposed: Sequence[Fact] = ()
-    ) -> Verdict:
+    def _step(self, theory: Theory, link: Link, chain: Chain | None = None) -> Verdict:
+        section, induction = self.section, chain and chain.induction
+        supposed = [(fact, link.line) for fact in chain.supposing] if chain and theory is not section.theory else []
+        unread = ", ".join(section.unread + [f"'{word}' on line {link.line}" for word in chain and chain.unread or ()])
+
         def prove(decide: Decider) -> Needs:
-            self._meaningful(decide)
-            before = Theory(self.section.theory)
-            for fact in supposed:
-                before.check_meaning(fact, decide)
-                before.assume(fact)
+            self._meaningful(decide, section.theory, section.doubts)
+            self._meaningful(decide, theory, list(supposed))
             each = (
                 theory.induct(fact, induction, decide) if induction else theory.prove(fact, decide)
                 for fact in link.facts
@@ -119,8 +117,10 @@ class Checker:
             return frozenset().union(*each)
 
         verdict = self.judge.verdict(theory, link.facts, link.line, prove)
-        if verdict.verdict == "false" and self.section.unread:
-            unread = ", ".join(self.section.unread)
+        verdict.step += ", given " * bool(supposed) + " and ".join(str(fact) for fact, _ in supposed)
+        if verdict.verdict == "undecided" and unread:
+            verdict.reason += f"; no use was made of {unread}: say it as a formula"
+        if verdict.verdict == "false" and unread:
             reason = f"it is false for {verdict.counterexample}, unless {unread} rules that out: say it as a formula"
             return Verdict(link.line, "undecided", verdict.step, reason)
         return verdict
@@ -130,7 +130,7 @@ class Checker:
         theory = outer if all(self._follows(outer, fact) for fact in chain.supposing) else Theory(outer)
         for fact in chain.supposing if theory is not outer else ():
             theory.assume(fact)
-        verdicts = [self._step(theory, link, chain.induction, chain.supposing) for link in chain.links]
+        verdicts = [self._step(theory, link, chain) for link in chain.links]
         yield from verdicts
         if theory is outer and all(each.verdict == "proved" for each in verdicts):
             if chain.together is not None and theory.join(chain.together, [link.facts[0] for link in chain.links]):
@@ -160,7 +160,7 @@ class Checker:
         obtained: list[Term] = []
 
         def prove(decide: Decider) -> Needs:
-            self._meaningful(decide)
+            self._meaningful(decide, theory, self.section.doubts)
             needs, obtained[:] = theory.cite(theorem, values, names, decide)
             return needs
 

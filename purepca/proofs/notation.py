@@ -62,6 +62,9 @@ def _written(x: Any) -> tuple[str, int]:
         return f"‖{args[0].args[0]}‖", ATOM
     if op == "total":
         name, first, last = args[1].args[:3]
+        if args[1] in args[0].free and any(i.args[0] == name for i in x.free):  # an outer subscript has the letter
+            primed = type(x)("index", name + "′", *args[1].args[1:])
+            return _written(type(x)(op, _renamed(args[0], args[1], primed), primed, shape=x.shape))
         plain = text(first) == "1" and not args[1].args[3]  # a subscript made in Python has only one range
         sigma = subscripted("Σ", [name]) if plain else f"Σ[{name}={first}…{last}]".replace(" ", "")
         return f"{sigma} {text(args[0], TOTAL)}", TOTAL
@@ -82,6 +85,12 @@ def _written(x: Any) -> tuple[str, int]:
         return "…", ATOM
     pattern, strength, *places = _FORMS[op]
     return str(pattern).format(*map(text, args, places)), strength
+
+
+def _renamed(x: Any, old: Any, new: Any) -> Any:
+    if x == old or old not in getattr(x, "free", ()):
+        return new if x == old else x
+    return type(x)(x.op, *(_renamed(arg, old, new) for arg in x.args), shape=x.shape)
 
 
 def _product(left: Any, right: Any) -> tuple[str, int]:

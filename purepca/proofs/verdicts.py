@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import Callable
@@ -43,6 +43,16 @@ class Judge:
     def decider(self, plan: Plan, clock: Clock, hints: Sequence[Fact] = ()) -> Decider:
         return lambda facts, goal: decide(facts, [goal, *hints], self.library, plan, clock)
 
+    def _afresh(self, theory: Theory, clock: Clock, hints: Sequence[Fact]) -> Decider:
+        """From the hypotheses alone first, since what was proved above can lead the search astray."""
+
+        def both(facts: Mapping[Fact, Needs], goal: Fact) -> Needs | None:
+            given = {fact: needs for fact, needs in facts.items() if fact in theory.hypotheses}
+            needs = self.decider(QUICK, clock.share(0.2), hints)(given, goal) if len(given) < len(facts) else None
+            return self.decider(THOROUGH, clock, hints)(facts, goal) if needs is None else needs
+
+        return both
+
     def verdict(self, theory: Theory, facts: Sequence[Fact], line: int, prove: Callable[[Decider], Needs]) -> Verdict:
         """Proof and refutation take turns, with growing effort. A few numbers go first, as a check on the kernel."""
         step, failure, late = str(facts[0]), None, False
@@ -64,7 +74,9 @@ class Judge:
             if plan:
                 clock = Clock((min(self.seconds, SECONDS) if plan is QUICK else self.seconds) * its_share)
                 try:
-                    needs = prove(self.decider(plan, clock, facts))
+                    needs = prove(
+                        self.decider(plan, clock, facts) if plan is QUICK else self._afresh(theory, clock, facts)
+                    )
                 except Unproved as unproved:
                     failure, late = unproved, clock.is_up
                 else:
@@ -131,8 +143,12 @@ def _complaint(failure: Unproved, line: int) -> str:
 
 
 def _advice(fact: Fact) -> str:
-    if any(x.op == "pow" and x.args[1].op != "number" for x in inside(*fact.terms)):
-        return "it may need an induction: write 'By induction on $m$' before it"
+    for x in inside(*fact.terms):
+        counts = x.op == "total" and not any(y.op in ("entry", "member") for y in inside(x))
+        if counts or x.op == "pow" and x.args[1].op != "number":
+            return (
+                f"it may need an induction: write 'By induction on ${x.args[1].args[2] if counts else 'm'}$' before it"
+            )
     if fact.relation == "=":
         return "it would help to split the step, so that each part uses one hypothesis, or to cite a theorem"
     return (

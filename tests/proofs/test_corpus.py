@@ -16,3 +16,24 @@ def test_first_course(is_true, text):
 def test_an_equation_that_can_be_applied_for_ever():
     text = r"Let $P \in \mathbb{R}^{n \times n}$ be an orthogonal projection. Let $x \in \mathbb{R}^n$."
     assert corpora.outcome(check(text + r" $$ x^T P x \le x^T x $$")) == "proved"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\|b - A x\|^2 \ge \|b - P b\|^2",
+        r"\|P b\| \le \|b\|",
+        r"P \preceq I",
+        r"0 \le P_{ii} \le 1",
+        r"A^T W A \succ 0",
+        r"\operatorname{tr}(W V) \ge 0",
+        r"\|x\|_2 \le \|x\|_1",
+        r"P^2 = P, \quad P^T = P, \quad \operatorname{tr} P = d, \quad \|b - A x\|^2 \ge \|b - P b\|^2",
+    ],
+)
+def test_least_squares(step):
+    text = (
+        r"Let $A \in \mathbb{R}^{n \times d}$ have full column rank. Let $b \in \mathbb{R}^n$ and $x \in \mathbb{R}^d$."
+        r" Let $V, W \in \mathbb{R}^{n \times n}$ be positive definite. Define $P = A (A^T A)^{-1} A^T$."
+    )
+    assert corpora.outcome(check(f"{text} $$ {step} $$")) == "proved"

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Union
 
 from ..kernel.terms import ONE, Fact, Term, inside
+from . import wording
 from .formulas import Formulas
 from .names import Names
 from .relations import QUANTIFIER, SYMBOLS, Link, chain, quantified
-from .sentences import Piece, Sentence
-from .tokens import ReadError, Token, split, texts, tokenized
+from .sentences import PROPERTY, Piece, Sentence
+from .tokens import ReadError, Token, is_letter, split, texts, tokenized
 
 LONGEST = 1_000_000  # characters in a file
 
@@ -28,6 +30,7 @@ class Chain(NamedTuple):
     together: Fact | None  # from the first side to the last
     supposing: Sequence[Fact] = ()  # what stands before a ⇒
     induction: Term | None = None
+    unread: Sequence[str] = ()  # words of a condition on this chain alone
 
 
 class Statement(NamedTuple):
@@ -69,8 +72,19 @@ _MACRO = re.compile(
     r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 )
 _THEOREM = re.compile(r"(#+) +(Theorem|Lemma|Corollary|Axiom|Mistake) +`(\w+)`")
+_UNCHECKED = re.compile(r"\\(approx|sim(eq)?|cong|propto|ll|gg|n(leq|geq|less|gtr|succ|prec)\w*|begin cases)")
 _MARK = "\0"  # stands in the prose for a formula
 _VERB = "Let|Define|Assume|Then|For example|By"
+_OPENING = re.compile(
+    rf"[*_]*(?:(?P<plain>{_VERB})\b(?!'s|’s| us\b| me\b)"
+    r"|(?:(?:Now|Next|Also|Further(?:more)?|Moreover|Finally|First|Here|Throughout|From now on|In addition|[Ww]e"
+    r"|[Ll]et us|[Ll]et['’]s|will|also|now|further),? )*(?P<loose>[Ss]uppose|assume|let(?! us|['’]s)|define)\b"
+    rf"|(?:Consider|Given|Take|Fix|Set|Put|Write)\b(?=[^{_MARK}]*{_MARK}))[*_]*"
+)
+_CONDITION = r"(?:if|when|whenever|where|for|provided|assuming|as long as)\b(?: that| all| each| every| any)?"
+_CAPITAL = re.compile(r"\s+[A-Z]")
+_SO = re.compile(r'"(and )?(so|hence|thus|therefore|then|i\.e\.),?', re.IGNORECASE)
+_REASON = re.compile(r'"(\(|(by|since|because|using|as|from)\b)')
 _BREAK = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)[.!?][*_)]*(?=\s|$)|\n[ >]*(?=\n|[-*+] |\d+[.)] |#)"
     rf"|(?<![*_\w])(?=[*_]*(?:{_VERB})\b)"  # in the middle of a sentence, these would have no capital
@@ -109,7 +123,8 @@ class _Reader:
             if found[group] is not None:
                 latex = re.sub(r"(?m)^[ \t]*>", "", found[group]) if "\n>" in found[group] else found[group]
                 self.formulas.append((latex, self.line, group < "e"))
-                return _MARK + ("." if re.search(r"(?<!\.)\.\s*(\\end\{\w+\*?\}\s*)?$", latex) else "")
+                has_stop = re.search(r"(?<!\.)\.\s*(\\end\{\w+\*?\}\s*)?$", latex)
+                return _MARK + ("." if has_stop or group < "e" and _CAPITAL.match(self.text, found.end()) else "")
         return found[0]
 
     @property
@@ -118,15 +133,14 @@ class _Reader:
 
     def items(self) -> Iterator[Item]:
         formulas, unfinished = iter(self.formulas), ""
-        for sentence in filter(str.strip, _BREAK.split(re.sub(r"(?m)^(#+ .*)$", r"\1\n", self.prose))):
-            sentence = re.sub(r"\A[\s>]*([-*+] |\d+[.)] )?\s*", "", sentence)
+        for sentence in _sentences(self.prose):
             if unfinished and sentence.startswith(_MARK):  # "Assume that", a blank line, and then a display
                 sentence = f"{unfinished} {sentence}"
-            verb = re.match(rf"[*_]*({_VERB})\b[*_]*(?!'s|’s| us\b| me\b)", sentence)
+            verb = _OPENING.match(sentence)
             unfinished = (
                 sentence
                 if verb
-                and verb[1] in ("Let", "Define", "Assume")
+                and verb["plain"] not in ("Then", "For example", "By")
                 and re.search(r"(\b(that|by|as|and|Let|Define|Assume)|:)\s*$", sentence)
                 else ""
             )
@@ -165,17 +179,26 @@ class _Reader:
                     theorem[2] if theorem[2] in ("Axiom", "Mistake") else "Theorem",
                     theorem[3],
                 )
-        kind = verb[1] if verb and (verb[1] not in ("Then", "For example") or len(self.scopes) > 1) else ""
-        words = sentence[verb.end() if verb else 0 :].split(_MARK)
+        kind = self._kind(verb, sentence[verb.end() :], formulas) if verb else ""
+        kind = "" if kind in ("Then", "For example") and len(self.scopes) == 1 else kind
+        words = sentence[verb.end() if verb and kind else 0 :].split(_MARK)
+        is_plain, line = verb and verb["plain"], formulas[0][1] if formulas else 0
         if kind not in ("", "By") and (formulas or kind == "Assume"):
             count = _declaring(kind, words, [displayed for _, _, displayed in formulas])
-            pieces: list[Piece] = [words[0]]
-            for (latex, line, _), after in zip(formulas[:count], words[1:]):
-                pieces += [*self._pieces(tokenized(latex, line, self.macros)), after]
-            line = formulas[0][1] if formulas else self._line_of(sentence)
-            if count or kind == "Assume":
-                yield self._declared(kind, pieces, line)
-            formulas = formulas[count:]
+            line = line or self._line_of(sentence)
+            try:
+                if count or kind == "Assume":
+                    yield self._declared(kind, self._mixed(words, formulas[:count]), line)
+            except ValueError:
+                if (
+                    is_plain
+                    or formulas
+                    and words[0].strip() in ("", "that")
+                    or any(r"\in" in latex for latex, _, _ in formulas[:count])
+                ):
+                    raise
+                yield Assumption(line, [], [sentence.split(_MARK)[0].strip()])  # it may have been mere prose
+            formulas, words = formulas[count:], words[count:]
         elif kind == "By" and re.match(r" induction (on|over) $", words[0]) and formulas:
             self.induction = tokenized(*formulas[0][:2], self.macros)
         elif kind == "By" and (cited := re.match(r" \[?`(\w+)`", words[0])):
@@ -189,9 +212,56 @@ class _Reader:
                         raise ValueError("a theorem is cited as in: By `name` with $A = X^T X$ and $u = v$")
                     values["".join(text.strip("{}") for text in texts(name))] = value[0]
             yield Citation(formulas[0][1] if values else self._line_of(sentence), cited[1], values, self.names)
-        for latex, line, displayed in formulas:
+        elif (found := re.search(r"(?<!not )\b(assum|suppos)e[ds]?\b", sentence)) and PROPERTY.search(sentence):
+            yield Assumption(line or self._line_of(sentence), [], [found[0]])
+        for k, (latex, line, displayed) in enumerate(formulas):
             if displayed:
-                yield from self._display(tokenized(latex, line, self.macros))
+                clauses = [self._clause(words[at:], formulas[at:]) for at in (0, k + 1)]
+                yield from self._display(tokenized(latex, line, self.macros), clauses)
+
+    def _kind(self, verb: re.Match[str], rest: str, formulas: list[tuple[str, int, bool]]) -> str:
+        """Which plain verb an opening stands for. 'Suppose we have data' is prose, and 'Take' only brings in names."""
+        if verb["plain"]:
+            return verb["plain"]
+        written = [texts(tokenized(latex, line, self.macros)) for latex, line, _ in formulas]
+        if verb["loose"]:
+            named = (name for name, x in self.names.meanings.items() if x.op != "size")
+            marks = {"∈", "×", "\\R", *SYMBOLS, *(name.partition("_")[0] for name in named)}
+            says = PROPERTY.search(rest) or any(marks.intersection(each) for each in written)
+            return verb["loose"].capitalize().replace("Suppose", "Assume") if says else ""
+        name, *more = written[0] or [""]
+        is_new = is_letter(name) and name not in self.names.meanings and name not in self.names.functions
+        is_direct = rest.lstrip().startswith(_MARK) and not formulas[0][2]
+        return "Let" if is_new and ("∈" in more or is_direct and set(SYMBOLS) & set(more)) else ""
+
+    def _mixed(self, words: list[str], formulas: list[tuple[str, int, bool]]) -> list[Piece]:
+        pieces: list[Piece] = [words[0]]
+        for (latex, line, _), after in zip(formulas, words[1:]):
+            pieces += [*self._pieces(tokenized(latex, line, self.macros)), after]
+        return pieces
+
+    def _clause(self, words: list[str], formulas: list[tuple[str, int, bool]]) -> list[Piece]:
+        """The condition that these words open with, if any: 'If $a > 0$, then' or 'where $A$ is symmetric'."""
+        if not (found := re.match(rf"[\s,(*_]*{_CONDITION}", words[0], re.IGNORECASE)):
+            return []
+        words = [words[0][found.end() :], *words[1:]]
+        for k, each in enumerate(words):
+            words[k], *rest = re.split(r",? *\b(?:then|we|this|it)\b", each)
+            if rest or k == len(formulas) or formulas[k][2]:
+                break
+        return self._mixed(words, formulas[:k])
+
+    def _supposed(self, pieces: list[Piece], line: int) -> tuple[list[Fact], list[str]]:
+        """What a condition on one display says, and its unread words. A reason or a mere remark says nothing."""
+        words = " ".join(piece for piece in pieces if isinstance(piece, str))
+        relates = any(len(split(piece, *SYMBOLS)) > 1 for piece in pieces if not isinstance(piece, str))
+        describes = PROPERTY.search(words) or pieces[2:] and re.match(r"\s*(is|are|has|have)\b", str(pieces[2]))
+        if not (relates or describes) or re.search(r"\b(use[ds]?|using|since|because|by)\b", words):
+            return [], []
+        try:
+            return Sentence(self.names.inner(), "Assume", pieces, line, self.tied).result[:2]
+        except ValueError:
+            return [], ["the condition"]
 
     def _pieces(self, tokens: list[Token]) -> Iterator[Piece]:
         r"""A formula in a sentence, cut at each `\text{and}`."""
@@ -220,11 +290,13 @@ class _Reader:
                 self.tied.append((fact.left, fact.right))
         return Assumption(line, facts, unread)
 
-    def _display(self, tokens: list[Token]) -> Iterator[Chain]:
+    def _display(self, tokens: list[Token], clauses: list[list[Piece]]) -> Iterator[Chain]:
         rows: list[list[Token]] = []
         if len(split([*tokens, Token("end", 0)], "end")) != 2:
             raise ReadError(tokens[0].line, "cannot read this display, whose brackets do not match")
-        for row in map(_without_remarks, split(tokens, "\\\\")):
+        for written in split(tokens, "\\\\"):
+            written, clause = _worded_condition(written)
+            row, clauses = _without_remarks(written), [*clauses, clause]
             if (
                 row
                 and rows
@@ -237,6 +309,10 @@ class _Reader:
                 rows[-1] += row
             elif row:
                 rows.append(row)
+        conditions = [self._supposed(clause, tokens[0].line) for clause in clauses if clause and tokens]
+        given, unread = [f for facts, _ in conditions for f in facts], [w for _, words in conditions for w in words]
+        if len(rows) > 1 and any(clauses[2:]) or any(fact.free for fact in given):  # it may not be meant for every row
+            given, unread = [], [*unread, *["the condition"] * bool(given)]
         for row in rows:
             formula, ranges = quantified(row)
             parts = [part for part in map(_trimmed, split(formula, ",", ";", '"and')) if part]
@@ -252,8 +328,14 @@ class _Reader:
                 len(parts),
             )
             ranges = [token for part in parts[cut:] for token in (*part, part[0]._replace(text=","))] + ranges
-            for part in parts[:cut]:
-                yield from self._implications(self.previous + part if part[0].text in SYMBOLS else part, ranges)
+            parts = parts[:cut]
+            while parts[1:] and texts(parts[-1])[0] == "(" and texts(parts[-1])[-1] == ")" and not _relates(parts[-1]):
+                ranges += remark if _relates(remark := parts.pop()[1:-1]) else []  # (i ≠ j), or a label
+            if len(set(map(_relates, parts))) > 1:
+                raise ReadError(row[0].line, "a comma or a gap leaves a formula with no relation: write each one out")
+            for part in parts:
+                for each in self._implications(self.previous + part if part[0].text in SYMBOLS else part, ranges):
+                    yield each._replace(supposing=(*given, *each.supposing), unread=unread)
         self.induction = None
 
     def _implications(self, tokens: list[Token], ranges: list[Token]) -> Iterator[Chain]:
@@ -263,15 +345,17 @@ class _Reader:
         for arrow, part in zip(["", *arrows], parts):
             if part and len(split(part, *SYMBOLS)) == 1 and not arrows:
                 self.previous = part
-                if any(text in ("\\approx", "\\sim", "\\propto", "\\ll", "\\gg") for text in texts(part)):
+                if any(map(_UNCHECKED.fullmatch, texts(part))):
                     raise ReadError(part[0].line, "only =, ≠, <, ≤ and ⪯, and their mirrors, are checked")
+                if part[0].text in "({" and _relates(part[1:-1]):
+                    yield from self._implications(part[1:-1], ranges)
             elif part:
                 this = self._chain(part, ranges)
                 if before is not None or not arrows or not parts[0]:
-                    yield this._replace(supposing=tuple(supposed))
+                    yield this._replace(supposing=(*this.supposing, *supposed))
                 facts = [fact for link in this.links for fact in link.facts]
                 if arrow == "⇔" and before:
-                    yield before._replace(supposing=tuple(facts))
+                    yield before._replace(supposing=(*before.supposing, *facts))
                 if arrows and any(fact.free for fact in facts):
                     raise ValueError("an implication is read only between formulas without free subscripts")
                 supposed, before = supposed + facts * bool(parts[0]), this
@@ -279,15 +363,13 @@ class _Reader:
     def _chain(self, tokens: list[Token], ranges: list[Token]) -> Chain:
         reader = Formulas(self.names, self.tied)
         written = [t for t in ranges if t.text not in "()"]
-        about_variables = any(
-            (x := self.names.meanings.get(text)) and x.op == "variable" for text in texts(written[:1])
-        )
-        if about_variables and not set(SYMBOLS) & set(texts(written)):
+        letters = [self.names.meanings.get(text) for text in texts(written) if is_letter(text)]
+        is_variable = letters and letters[0] and letters[0].op != "size" and texts(written)[0] not in "ijkl"
+        if is_variable and not set(SYMBOLS) & set(texts(written)):
             written = []  # "for all x" says nothing new of a declared x
-        elif about_variables:
-            supposing = [
-                fact for part in split(written, ",") if part for link in chain(reader, part)[0] for fact in link.facts
-            ]
+        elif is_variable or letters and all(letters) and _relates(written) and "…" not in texts(written):
+            parts = filter(None, split(ranges if "(" in texts(ranges[1:]) else written, ","))
+            supposing = [fact for part in parts for link in chain(reader, part)[0] for fact in link.facts]
             return Chain(*chain(reader, tokens), supposing)
         guard = reader.ranged(written, None, False)[1] if written else ONE
         links, together = chain(reader, tokens, guard)
@@ -305,19 +387,50 @@ class _Reader:
         return Chain(links, together, (), choices[0])
 
 
+def _sentences(prose: str) -> list[str]:
+    """Blank lines around a display do not part it from its 'If …, then' or its 'where …'."""
+    result: list[str] = []
+    for each in filter(str.strip, _BREAK.split(re.sub(r"(?m)^(#+ .*)$", r"\1\n", prose))):
+        each, last = re.sub(r"\A[\s>]*([-*+] |\d+[.)] )?\s*", "", each), "".join(result[-1:]).rstrip()
+        opens = re.match(_CONDITION, last, re.IGNORECASE) and re.search(r"(\b(then|have|get|obtain)|[,:])$", last)
+        if not _OPENING.match(last) and (
+            opens and each.startswith(_MARK) or last.endswith(_MARK) and re.match(_CONDITION, each)
+        ):
+            result[-1] += " " + each
+        elif re.match(r"[*_]*Define\b", each):
+            result += re.split(r"\band\s+(?=(?:assume|suppose)\b)", each)
+        else:
+            result.append(each)
+    return result
+
+
 def _declaring(kind: str, words: list[str], displayed: list[bool]) -> int:
     """How many of a sentence's formulas belong to it. A display does only if the words lead into it."""
     for k, before in enumerate(words[:-1]):
         leads = k == 0 or re.search(r"\b(that|by|as|and|with|where|satisfy|satisfies|satisfying)\W*$", before)
-        if (
-            displayed[k]
-            and (not leads or re.search(r"\b(so that|then|get|gives|have)\W*$", before) and k)
-            or k
-            and re.search(r"[,;] *(then|so|hence|thus)\b", before)
-        ):
-            words[k] = re.split(r"\b(then|so|hence|thus)\b", before)[0]
+        consequence = k and wording.CONSEQUENCE.search(before)
+        if consequence or displayed[k] and (not leads or k and re.search(r"\bso that\W*$", before)):
+            words[k] = before[: consequence.start()] if consequence else before
             return k
     return len(displayed)
+
+
+def _relates(tokens: list[Token]) -> bool:
+    return len(split(tokens, *SYMBOLS, "⇒", "⇔")) > 1
+
+
+def _worded_condition(row: list[Token]) -> tuple[list[Token], list[Piece]]:
+    r"""A row, and a condition in words at its end, such as `\text{if $A$ is symmetric}`."""
+    for k, token in enumerate(row):
+        found = re.match(rf'"\(?{_CONDITION}', token.text)
+        words = [t.text for t in row[k:] if t.text[0] == '"' and t.text not in ('"and', '"with', '")')]
+        if k and found and not all(map(QUANTIFIER.match, words)):
+            pieces: list[Piece] = [token.text[found.end() :]]
+            for is_text, group in itertools.groupby(row[k + 1 :], lambda t: t.text[0] == '"'):
+                run = _trimmed(list(group))
+                pieces += [" " + " ".join(t.text[1:] for t in run) + " "] if is_text else [run] * bool(run)
+            return row[:k], pieces
+    return row, []
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
@@ -327,6 +440,9 @@ def _trimmed(tokens: list[Token]) -> list[Token]:
 
 def _without_remarks(row: list[Token]) -> list[Token]:
     r"""A row without its alignment marks, and without a reason such as `&& \text{by symmetry}` at its end."""
+    kept = [t for t in row if t.text not in ("&", "\\quad")]
+    inner = [t for t, after in zip(kept, kept[1:]) if _REASON.match(t.text) and after.text in SYMBOLS]
+    row = [t._replace(text='"and') if _SO.fullmatch(t.text) else t for t in row if t not in inner]
     cells = split(row, "&")
     tokens = [
         t
@@ -352,10 +468,10 @@ def _without_remarks(row: list[Token]) -> list[Token]:
             tokens = tokens[: at - 1]
             break
     for k, token in enumerate(tokens):
-        if k and re.match(r'"(\(|(by|since|because|using|as|from)\b)', token.text) and not QUANTIFIER.match(token.text):
+        if k and _REASON.match(token.text) and not QUANTIFIER.match(token.text):
             tokens = tokens[:k]
             break
-    kept: list[Token] = []
+    kept = []
     for k, token in enumerate(tokens := _trimmed(tokens)):
         if token.text != "\\quad":
             kept.append(token)

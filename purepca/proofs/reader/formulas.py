@@ -155,6 +155,8 @@ class Formulas:
             if self.source.peek()[0].isdigit() and factors[-1].op == "number":
                 raise self.source.surprise(r"just after another number: write \cdot between them")
             factors.append(self._factor())
+            if factors[-2].op == "number" and factors[-1].op == "div" and _constant(factors[-1]) is not None:
+                raise ValueError(rf"it is not clear whether {factors[-1]} is added to {factors[-2]}: write + or \cdot")
         return factors
 
     def _term(self) -> Term:
@@ -461,6 +463,12 @@ class Formulas:
             x = self._subscripted(known[name], below) if below else known[name]
         else:
             x = self._undeclared(name, below, known)
+        if source.peek() == "^" and source.peek(1) and below and not power:
+            source.take()
+            power = source.argument()
+        is_entry = x.op == "entry" and 1 not in x.args[0].shape and x.args[0] not in names.diagonal and name.isupper()
+        if is_entry and texts(power) in (["T"], ["⊤"], ["-", "1"]):
+            raise ValueError(f"it is not clear whether the entry {x} is taken first: add brackets")
         return self._raised(x, power) if power else x
 
     def _subscripted(self, x: Term, below: Sequence[Token]) -> Term:
@@ -724,7 +732,9 @@ def marked(source: Cursor) -> str:
     if source.accept("'"):
         return "'"
     if source.accept("^") and source.peek():
-        return {"*": "*", "\\star": "*", "·": "*", "'": "'", "+": "+"}.get("".join(texts(source.argument())), "")
+        return {"*": "*", "\\star": "*", "·": "*", "'": "'", "+": "+", "\\dagger": "†"}.get(
+            "".join(texts(source.argument())), ""
+        )
     return ""
 
 

@@ -1,7 +1,7 @@
 """Sentences that start with Let, Define or Assume. Words give properties to the names before them.
 
-No word is ever silently dropped from a hypothesis. One that could reverse or weaken it is refused. Any other unknown
-word can only strengthen it, so proofs stand, but counterexamples are no longer sure and are withheld.
+No word is ever silently dropped from a hypothesis. What an unknown word might weaken is refused or left unused, and
+while such a word stands, counterexamples are no longer sure and are withheld.
 """
 
 from __future__ import annotations
@@ -13,26 +13,13 @@ from typing import Callable, NamedTuple, Union
 
 from ..kernel import terms
 from ..kernel.terms import ONE, SCALAR, Fact, Size, Term, entry, equal, fresh, identity, inside, member, serials, whole
+from . import wording
 from .formulas import Formulas, marked, same_shape, spelt
 from .names import Function, Names, is_vector
 from .relations import SYMBOLS, chain, facts_of, quantified, resolved
 from .tokens import Cursor, Token, is_letter, split, texts
 
 Piece = Union[str, list[Token]]  # words, or a formula
-
-_REFUSED = (
-    r"not|no|never|neither|nor|or|either|unless|except|some|exists?|if|only|almost|nearly|approximately|roughly|whether"
-    r"|non(?=[- ])|\w+n't|but|instead|one of|possibly|perhaps|may|might|need|cannot|fails?|false|without|most|least one"
-)
-_HARMLESS = re.compile(
-    "an?|the|be|is|are|and|also|both|that|such|with|of|in|to|as|its|their|it|they|this|these|those|we|us|now|then|there"
-    "|further(more)?|moreover|finally|first|second|third|next|last|again|too|any|all|each|every|arbitrary|given|fixed"
-    "|real|valued|general|denotes?|has|have|holds?|satisf(y|ies|ying)|which|where|so|by|on|here|throughout|from|for"
-    "|matrix|matrices|entry|entries|data|design|square|rectangular|two|three|another|other|respectively|let|assume"
-    "|define|normal equations?|least|squares|solves?|i.e|addition|(vector|scalar|number|constant|column|element|sample"
-    "|point|observation|feature|response|target|label|coefficient|parameter|direction|size|dimension|length|shape"
-    "|variable|value|equation|solution|real)s?"
-)
 
 
 def _triangular(x: Term, upper: bool) -> list[Fact]:
@@ -47,6 +34,12 @@ def _centred(x: Term) -> list[Fact]:
 
 def _orthogonal(x: Term) -> list[Fact]:
     return [equal(terms.square(x).T * x, identity(x.shape[0])), equal(x * x.T, identity(x.shape[0]))]
+
+
+def _full_rank(x: Term) -> list[Fact]:
+    if x.shape[0] != x.shape[1]:
+        raise ValueError(f"{x} is not square: say that it has full column rank, or full row rank")
+    return [terms.invertible(x)]
 
 
 def _diagonal(x: Term) -> list[Fact]:
@@ -66,6 +59,8 @@ _PROPERTIES: dict[str, Callable[[Term], Sequence[Fact]]] = {
     r"(orthonormal rows)": lambda x: [equal(x * x.T, identity(x.shape[0]))],
     r"(full column rank|(linearly )?independent columns)": lambda x: facts_of(x.T * x, "≻", terms.term(0))[:1],
     r"(full row rank|(linearly )?independent rows)": lambda x: facts_of(x * x.T, "≻", terms.term(0))[:1],
+    r"full[- ]rank": _full_rank,
+    r"rotation": lambda x: [*_orthogonal(x), equal(terms.det(x), 1)],
     r"(invertible|non-?singular)": lambda x: [terms.invertible(x) if x.shape != SCALAR else terms.unequal(x, 0)],
     r"singular(?! val| vec)": lambda x: [equal(terms.det(x), 0)],
     r"diagonal(?! entr| elem)": _diagonal,
@@ -80,6 +75,7 @@ _PROPERTIES: dict[str, Callable[[Term], Sequence[Fact]]] = {
 }
 _JOINT = r"orthonormal|orthogonal|perpendicular|distinct|commute"
 _WHOLE = r"integers?|whole numbers?|natural numbers?|indices|index"
+PROPERTY = re.compile(rf"\b({'|'.join([*_PROPERTIES, _JOINT, _WHOLE])})\b")
 _PHRASE = re.compile(
     rf"\b({'|'.join([*_PROPERTIES, _JOINT, _WHOLE, 'eigenvectors?|eigenvalues?|normal equations?'])})\b|[\w'.]+"
 )
@@ -131,11 +127,8 @@ class Sentence:
         self.formulas = " ; ".join(" ".join(texts(piece)) for piece in pieces if not isinstance(piece, str))
         self.subjects: list[Term] = []
         self.words = " ".join(piece for piece in pieces if isinstance(piece, str)).lower()
-        if (
-            refused := re.search(
-                rf"\b({_REFUSED})\b", re.sub(r"non[- ](zero|neg|sing)|not necessarily \w+", "", self.words)
-            )
-        ) and verb != "Define":
+        self.lead = ""  # the words before the formula that is being read
+        if (refused := wording.WEAKENING.search(self.words)) and verb != "Define":
             raise ValueError(f"a hypothesis with the word '{refused[0]}' is not read: write it as a formula")
         for clause in self._clauses(pieces):
             self._read(*clause)
@@ -199,6 +192,9 @@ class Sentence:
             if not isinstance(piece, str) and self.verb != "Define" and "∈" in texts(piece):
                 pieces[k] = self._declarations(piece)
         self._describe(pieces)
+        facts = self.result.facts[start:]
+        if ranges and not every and self.verb == "Assume" and facts and not any(fact.free for fact in facts):
+            raise ValueError("'for' and 'when' are read only of subscripts: put any other condition on a display")
         if every:
             self.result.facts[start:] = [
                 self._form(fact, every, "≠" in texts(ranges)) for fact in self.result.facts[start:]
@@ -368,14 +364,34 @@ class Sentence:
 
         In 'and a unit vector $u$' they describe the name after them.
         """
+        pieces = _plainer(pieces)
         groups, ahead, nouns = [list[list[Term]]()], "", list[Term]()
         for k, piece in enumerate(pieces):
             if not isinstance(piece, str):
+                self.lead, after = (x if isinstance(x, str) else "" for x in ["", *pieces, ""][k : k + 3 : 2])
+                if self.verb == "Assume" and set(SYMBOLS) & set(texts(piece)) and not wording.lets_stand(after):
+                    raise ValueError(
+                        f"it is not clear what '{after.strip()}' does to a hypothesis: write it as a formula"
+                    )
+                if (
+                    re.search(r"\bfor\b", self.lead)
+                    and texts(piece) in (["i"], ["j"], ["k"])
+                    and not self._known(piece)
+                ):
+                    raise ValueError(
+                        f"'{self.lead.strip()} {piece[0].text}' is not read: say 'for all', or give a range"
+                    )
                 self.subjects = nouns = self._formula(piece)
-                self._words(ahead)
-                groups[-1], ahead = [] if set(SYMBOLS) & set(texts(piece)) else [*groups[-1], nouns], ""
+                self._words(" of " + ahead if ahead.endswith("of ") else ahead)
+                groups[-1], ahead = [*groups[-1], nouns], ""
+                if set(SYMBOLS) & set(texts(piece)) and "eigenvalue" not in self.lead:
+                    groups[-1] = []
             elif piece.strip(" ,\n") not in ("", "and"):
-                words = re.sub(r"not necessarily \w+", "", piece.lower())
+                words = piece
+                is_part = words.endswith(" of ") and k + 1 < len(pieces) and not isinstance(pieces[k + 1], str)
+                if is_part and not (self.verb == "Define" or self.defined or "eigenvector" in self.words):
+                    self.result.unread.append(" ".join(words.split()[-2:]))
+                self.defined = self.defined and not re.search(r"\b(assume|suppose)\b", words)
                 article = re.search(
                     r"(,|\band|\bwith|\bof)\s+(an?|the|two)\s(?!.*\b(be|is|are|and|with|of|in|that|where)\b)", words
                 )
@@ -393,7 +409,7 @@ class Sentence:
     def _words(self, words: str) -> None:
         for found in _PHRASE.finditer(words):
             if not (found[0].startswith("eigenv") and "eigenvector" in self.words):
-                self._word(found[0].strip("."), words)
+                self._word(found[0].strip("."), words[: found.start()], words[found.end() :])
 
     def _eigenpairs(self, groups: list[list[Term]]) -> None:
         """'… are eigenvectors of … with eigenvalues …' ends with the matrix and the values, in either order."""
@@ -412,22 +428,19 @@ class Sentence:
             )
         )
 
-    def _word(self, word: str, context: str) -> None:
+    def _word(self, word: str, before: str, after: str) -> None:
         subjects = self.subjects
-        if self.verb == "Define" or self.defined or _HARMLESS.fullmatch(word) or re.fullmatch(_WHOLE, word):
+        if self.verb == "Define" or self.defined or wording.HARMLESS.fullmatch(word) or re.fullmatch(_WHOLE, word):
             return
-        if re.search(
-            r"\b(entries|elements|eigenvalues|rows|columns|minors?|diagonal of|inverse|of)\b",
-            re.sub(r"(orthonormal|independent) (rows|columns)|\bof\s*(unit|full|size|length|$)", "", context),
-        ) and (
-            not re.search(r"orthonormal|independent|full|symmetric|diagonal|invertible", word)
-            or "of" in context.split()[-1:]
-            and word == "diagonal"
+        if re.fullmatch(_JOINT, word) and (link := re.match(r"\s+(to|with|from)\b", after)):
+            raise ValueError(f"write '{word} {link[1]}' as a formula, such as u^T v = 0")
+        if re.match(r"\s+(columns|rows)", after) or not wording.applies(
+            word, PROPERTY.sub("", before), PROPERTY.sub("", after)
         ):
             self.result.unread.append(word)
             return
         for pattern, meaning in _PROPERTIES.items():
-            if re.fullmatch(pattern, word) and subjects:
+            if re.fullmatch(pattern, word) and re.match(pattern, word + after) and subjects:
                 self._add([fact for x in subjects for fact in meaning(x)])
                 self.names.diagonal |= set(subjects if meaning is _diagonal else ())
                 return
@@ -442,8 +455,6 @@ class Sentence:
                     for fact in ([equal(x.T * x, identity(x.shape[1]))] if tall else _orthogonal(x))
                 ]
             )
-        elif re.search(rf"{word}\s+(to|with|from)\b", context):
-            raise ValueError(f"write '{word} {context.split()[-1]}' as a formula, such as u^T v = 0")
         else:
             self._add(list(_jointly(word, subjects)))
 
@@ -471,6 +482,11 @@ class Sentence:
                     and not self._known(sides[0])
                 ):
                     raise ValueError("a definition has the form name = formula")
+                if not wording.introduces(self.lead):
+                    raise ValueError(
+                        f"it is not clear whether what follows '{self.lead.strip(' ,;')}' is assumed: "
+                        "if it is, start a sentence with Assume"
+                    )
                 for first in [*(each for each in waiting if texts(each) != ["…"]), sides[0]]:
                     self._implicit([first, *sides[1:]])
                 if any(texts(each) == ["…"] for each in waiting):
@@ -585,6 +601,25 @@ class Sentence:
         if not _is_name(tokens) or x and (x.op != "variable" or x.args[1]):
             raise ValueError(f"the argument {' '.join(texts(tokens))} must be a variable")
         return x or self.reader.local.setdefault(name, terms.family(name, 1, 1, serial=next(serials)))
+
+
+def _plainer(pieces: list[Piece]) -> list[Piece]:
+    """With 'the columns of $X$ are orthonormal' and '$u$ is orthogonal to $v$' put in the usual way."""
+    result, lead = list[Piece](), None
+    for piece in pieces:
+        first, link = ["", "", *result][-2:]
+        if isinstance(piece, str):
+            piece = wording.plainer(piece)
+            if piece.strip(" ,\n") not in ("", "and") or not result:
+                if lead is not None and not isinstance(link, str):
+                    result[lead], piece = wording.about_subject(str(result[lead]), piece)
+                lead = len(result)
+        elif re.fullmatch(r"\s*is (orthogonal|perpendicular) to\s*", str(link)) and not isinstance(first, str):
+            if not _is_name(first) or not _is_name(piece):
+                raise ValueError("write 'orthogonal to' as a formula, such as u^T v = 0")
+            result[-2:], piece, lead = [], [*first, piece[0]._replace(text="⊥"), *piece], None
+        result.append(piece)
+    return result
 
 
 def _jointly(word: str, subjects: Sequence[Term]) -> Iterator[Fact]:

@@ -111,6 +111,8 @@ class Lemmas:
             if x in self.shown or any(y.op == x.op in ("inverse", "function") for y in self.shown):
                 self.visit(x)
         self._pairs(terms)
+        self._pythagoras()
+        self._projections()
         vectors = [x for x in self.shown if x.op in ("variable", "member", "named") and x.shape[1] == 1 != x.shape[0]]
         for fact, (x, y) in itertools.product(self.kernel.facts, itertools.combinations(vectors[:3], 2)):
             if (
@@ -137,8 +139,13 @@ class Lemmas:
             if x.op == "inverse":
                 if self.invert(x.args[0]) and any(f.relation == "≻" and f.left == x.args[0] for f in self.kernel.facts):
                     self.use("definite_inverse", A=x.args[0])
+                elif self._inverses.get(x.args[0]) == x and self._is_symmetric(x.args[0]):
+                    self.use("symmetric_inverse", A=x.args[0])
             elif x.op == "det":
                 self._det(x.args[0])
+            elif x.op == "trace" and x.args[0].op == "mul":
+                if {fact.left for fact in self.kernel.facts if fact.relation in FORMS} >= set(x.args[0].args):
+                    self.use("definite_trace", A=x.args[0].args[0], B=x.args[0].args[1])
             elif x.op == "function":
                 self._function(x.args[0], plain(x.args[1]))
             elif x.op == "norm2":
@@ -147,6 +154,25 @@ class Lemmas:
                 for m in x.args[1], x.args[1] - 1:
                     if not m.free:
                         self.use("powers_commute", A=x.args[0], m=whole(m))
+
+    def _is_symmetric(self, x: Term) -> bool:
+        return not any(self.kernel.meaning.differences(Fact(x, "=", x.T, ONE)))
+
+    def _projections(self) -> None:
+        """A matrix that is made with an inverse, and is to be bounded, may be a hat matrix."""
+        goal = self.goals[0]
+        matrices = [goal.left - goal.right] if goal.relation == "⪰" else []
+        matrices += [x.args[0] for x in goal.terms if x.op == "entry" and x.args[1] == x.args[2]]
+        for x in matrices if goal.relation != "=" else ():
+            if x.shape[0] == x.shape[1] and not x.free and any(y.op == "inverse" for y in inside(x)):
+                self.use("projection_form", P=x)
+
+    def _pythagoras(self) -> None:
+        """‖a‖ ≥ ‖b‖ if b is orthogonal to a − b, as a least-squares residual or a projection is."""
+        halves = [x.args[0] for x in self.shown if x.op == "norm2" and not x.free]
+        for a, b in itertools.permutations(halves, 2) if len(halves) == 2 and self.goals[0].relation != "=" else ():
+            if a.shape == b.shape:
+                self.use("projection_shorter", X=a, Y=b)
 
     def _one_sided_inverses(self) -> None:
         """Σₖ Aᵢₖ Bₖⱼ = δᵢⱼ, with all three subscripts over one range, is A B = I."""
@@ -259,7 +285,11 @@ class Lemmas:
                 fact.relation == "="
                 and fact.left.shape == whole.shape
                 and not fact.free
-                and (whole in fact.terms or fact.right == unit and whole in inside(fact.left))
+                and (
+                    whole in fact.terms
+                    or (fact.right == unit or det(whole) in self.shown)
+                    and whole in inside(fact.left)
+                )
                 and len(self._visited) < 300
             ):
                 parts += [fact.left, fact.right] * self._same(fact.left, fact.right, det)
@@ -319,6 +349,8 @@ class Lemmas:
                 self.use("angle_sum", a=pair[0], b=pair[1])
 
     def _norm(self, x: Term) -> None:
+        if x.shape[1] == 1 and any(y.op == "total" and y.args[0].op == "abs" for y in self.shown):
+            self.use("one_norm", x=x)
         if (
             x.op == "mul"
             and SCALAR not in (x.args[0].shape, x.args[1].shape)

@@ -302,8 +302,14 @@ class Search:
         return self.kernel.form(fact, x, self._evidently if fact.relation == "≻" else None)
 
     def _evidently(self, p: Poly, signs: Signs) -> Known | None:
-        """A proof that uses no quadratic form, and so cannot lead back here."""
-        return self.inequalities.bound(p, signs == POSITIVE, self.equations, 0, lambda fact, x: [])
+        """A proof that uses quadratic forms only at probes, and so cannot lead back here."""
+        values = [
+            known
+            for fact, x in itertools.product(self.kernel.facts, self._vectors_in(p))
+            if fact.relation == "≻" and not fact.free and x in self.kernel.probes and x.shape[0] == fact.left.shape[0]
+            for known in self.kernel.form(fact, x, lambda q, _: self._stated(q))
+        ]
+        return self.inequalities.bound(p, signs == POSITIVE, self.equations, 0, lambda fact, x: [], values)
 
     def _without(self, f: int, p: Poly, signs: Signs) -> tuple[Poly, Known, Known] | None:
         """q, a multiplier and a zero with p × multiplier = q + zero, where q has less of a reciprocal or a root."""
