@@ -1,5 +1,6 @@
 """Every feature, small and large, on one interpreter. Prints JSON: for each job, our time and its peer's."""
 
+import compileall
 import csv
 import json
 import platform
@@ -56,5 +57,6 @@ if __name__ == "__main__":
         for job, pair in jobs(name).items():
             times[f"{job}, {name}"] = best_times(*pair, seconds=1.5 if hasattr(sys, "pypy_version_info") else 0.6)
     times = dict(sorted(times.items(), key=lambda item: item[0].rpartition(",")[0]))
+    compileall.compile_dir(ROOT / "purepca", quiet=1)  # as installing does
     times["start and `import purepca`"] = best_times(start("import purepca"), start("pass"))
     print(json.dumps([f"{platform.python_implementation()} {sys.version_info[0]}.{sys.version_info[1]}", times]))
