@@ -128,6 +128,7 @@ def test_a_condition_holds_for_its_display_alone(text):
         (r"Consider $z \in \mathbb{R}^n$. Now let $w = z + x$. $$ w - x = z $$", "p"),
         (r"Let $C \in \mathbb{R}^{n \times n}$ be a symmetric covariance matrix. $$ C^T = C $$", "p"),
         ("$$ (a = b) $$", "f"),
+        (r"$$ |a b| = a b \quad \text{(for } 0 \le (a b) $$", "p"),
         ("Suppose $x$ is an eigenvector of $A$ with eigenvalue $a$. $$ A x = a x $$", "p"),
         ("If $x$ is an eigenvector of $A$ with eigenvalue $a$, then $$ A x = a x $$", "p"),
         (r"Suppose $A$ is stochastic. $$ A_{ij} \ge 0 $$", "u"),

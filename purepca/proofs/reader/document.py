@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Union
@@ -11,11 +10,14 @@ from ..kernel.terms import ONE, Fact, Term, inside
 from . import wording
 from .formulas import Formulas
 from .names import Names
-from .relations import QUANTIFIER, SYMBOLS, Link, chain, quantified
-from .sentences import PROPERTY, Piece, Sentence
+from .properties import PROPERTY
+from .relations import SYMBOLS, Link, chain, quantified
+from .rows import CONDITION, balanced, relates, trimmed, without_remarks, worded_condition
+from .sentences import Piece, Sentence
 from .tokens import ReadError, Token, is_letter, split, texts, tokenized
 
 LONGEST = 1_000_000  # characters in a file
+LONGEST_SENTENCE = 3_000  # characters of prose, where it declares or holds a display
 
 
 class Assumption(NamedTuple):
@@ -56,14 +58,16 @@ class Heading(NamedTuple):
 Item = Union[Assumption, Chain, Statement, Citation, Heading]
 
 _HIDDEN = re.compile(
-    r"\A---\n.*?\n---\n|<!--.*?-->|^[ >]*(```+|~~~+)(?!math\b)[^\n]*\n.*?(^[ >]*\1[^\n]*$|\Z)"
+    r"\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)|^[ >]*(```+|~~~+)(?!math\b)[^\n]*\n.*?(^[ >]*\1[^\n]*$|\Z)"
     r"|^[ >]*```math\b.*?^[ >]*```",
     re.DOTALL | re.MULTILINE,
 )
 _SPAN = re.compile(  # displays are the groups a to d, and formulas in a line e to g
     r"\$\$(?P<a>.*?)\$\$|\\\[(?P<b>.*?)\\\]|```math(?P<c>.*?)```"
     r"|(?P<d>\\begin\{(?P<layout>(?:align|alignat|equation|gather|eqnarray|multline)\*?)\}.*?\\end\{(?P=layout)\})"
-    r"|\$`(?P<e>.*?)`\$|\\\((?P<f>.*?)\\\)|(?P<open>\$\$)|\\\$|`[^`\n]*`|\$\d[\d,.]*(?= [a-z]{2}|[.,] )"
+    r"|\$`(?P<e>.*?)`\$|\\\((?P<f>.*?)\\\)"
+    r"|(?P<open>\$\$|\\[\[(]|\\begin\{(?:align|equation|gather|eqnarray|multline)(?:at)?\*?\})"
+    r"|\\[$\\]|`[^`\n]*`|\$\d[\d,.]*(?= [a-z]{2}|[.,] )"
     r"|\$(?P<g>(?:[^$\n\\]|\\.|\n(?![ \t]*\n))+?)\$(?!\d)",
     re.DOTALL,
 )
@@ -81,10 +85,7 @@ _OPENING = re.compile(
     r"|[Ll]et us|[Ll]et['’]s|will|also|now|further),? )*(?P<loose>[Ss]uppose|assume|let(?! us|['’]s)|define)\b"
     rf"|(?:Consider|Given|Take|Fix|Set|Put|Write)\b(?=[^{_MARK}]*{_MARK}))[*_]*"
 )
-_CONDITION = r"(?:if|when|whenever|where|for|provided|assuming|as long as)\b(?: that| all| each| every| any)?"
 _CAPITAL = re.compile(r"\s+[A-Z]")
-_SO = re.compile(r'"(and )?(so|hence|thus|therefore|then|i\.e\.),?', re.IGNORECASE)
-_REASON = re.compile(r'"(\(|(by|since|because|using|as|from)\b)')
 _BREAK = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)[.!?][*_)]*(?=\s|$)|\n[ >]*(?=\n|[-*+] |\d+[.)] |#)"
     rf"|(?<![*_\w])(?=[*_]*(?:{_VERB})\b)"  # in the middle of a sentence, these would have no capital
@@ -118,7 +119,7 @@ class _Reader:
         self.line += self.text.count("\n", self.seen, found.start())
         self.seen = found.start()
         if found["open"]:
-            raise ReadError(self.line, "this $$ is never closed")
+            raise ReadError(self.line, f"this {found['open']} is never closed")
         for group in "abcdefg":
             if found[group] is not None:
                 latex = re.sub(r"(?m)^[ \t]*>", "", found[group]) if "\n>" in found[group] else found[group]
@@ -148,6 +149,9 @@ class _Reader:
                 continue
             unfinished = unfinished and verb[0] if verb else ""
             own = [next(formulas) for _ in range(sentence.count(_MARK))]
+            if len(sentence) > LONGEST_SENTENCE and (verb or any(displayed for _, _, displayed in own)):
+                line = own[0][1] if own else self._line_of(sentence)
+                raise ReadError(line, f"a sentence may have at most {LONGEST_SENTENCE:,} characters")
             try:
                 yield from self._sentence(sentence, verb, own)
             except ReadError:
@@ -242,7 +246,7 @@ class _Reader:
 
     def _clause(self, words: list[str], formulas: list[tuple[str, int, bool]]) -> list[Piece]:
         """The condition that these words open with, if any: 'If $a > 0$, then' or 'where $A$ is symmetric'."""
-        if not (found := re.match(rf"[\s,(*_]*{_CONDITION}", words[0], re.IGNORECASE)):
+        if not (found := re.match(rf"[\s,(*_]*{CONDITION}", words[0], re.IGNORECASE)):
             return []
         words = [words[0][found.end() :], *words[1:]]
         for k, each in enumerate(words):
@@ -265,10 +269,10 @@ class _Reader:
 
     def _pieces(self, tokens: list[Token]) -> Iterator[Piece]:
         r"""A formula in a sentence, cut at each `\text{and}`."""
-        tokens = _trimmed(tokens)
+        tokens = balanced(trimmed(tokens))
         ands = [k for k, token in enumerate(tokens) if token.text in ('"and', '"with', '"where')]
         for start, end in zip([-1, *ands], [*ands, len(tokens)]):
-            yield from [" and "] * (start >= 0) + [part for part in [_trimmed(tokens[start + 1 : end])] if part]
+            yield from [" and "] * (start >= 0) + [part for part in [trimmed(tokens[start + 1 : end])] if part]
 
     def _declared(self, kind: str, pieces: list[Piece], line: int) -> Item:
         facts, unread, variables = Sentence(
@@ -292,11 +296,9 @@ class _Reader:
 
     def _display(self, tokens: list[Token], clauses: list[list[Piece]]) -> Iterator[Chain]:
         rows: list[list[Token]] = []
-        if len(split([*tokens, Token("end", 0)], "end")) != 2:
-            raise ReadError(tokens[0].line, "cannot read this display, whose brackets do not match")
-        for written in split(tokens, "\\\\"):
-            written, clause = _worded_condition(written)
-            row, clauses = _without_remarks(written), [*clauses, clause]
+        for written in split(balanced(tokens), "\\\\"):
+            written, clause = worded_condition(written)
+            row, clauses = without_remarks(written), [*clauses, clause]
             if (
                 row
                 and rows
@@ -315,7 +317,7 @@ class _Reader:
             given, unread = [], [*unread, *["the condition"] * bool(given)]
         for row in rows:
             formula, ranges = quantified(row)
-            parts = [part for part in map(_trimmed, split(formula, ",", ";", '"and')) if part]
+            parts = [part for part in map(trimmed, split(formula, ",", ";", '"and')) if part]
             cut = next(
                 (
                     k
@@ -329,9 +331,9 @@ class _Reader:
             )
             ranges = [token for part in parts[cut:] for token in (*part, part[0]._replace(text=","))] + ranges
             parts = parts[:cut]
-            while parts[1:] and texts(parts[-1])[0] == "(" and texts(parts[-1])[-1] == ")" and not _relates(parts[-1]):
-                ranges += remark if _relates(remark := parts.pop()[1:-1]) else []  # (i ≠ j), or a label
-            if len(set(map(_relates, parts))) > 1:
+            while parts[1:] and texts(parts[-1])[0] == "(" and texts(parts[-1])[-1] == ")" and not relates(parts[-1]):
+                ranges += remark if relates(remark := parts.pop()[1:-1]) else []  # (i ≠ j), or a label
+            if len(set(map(relates, parts))) > 1:
                 raise ReadError(row[0].line, "a comma or a gap leaves a formula with no relation: write each one out")
             for part in parts:
                 for each in self._implications(self.previous + part if part[0].text in SYMBOLS else part, ranges):
@@ -347,7 +349,7 @@ class _Reader:
                 self.previous = part
                 if any(map(_UNCHECKED.fullmatch, texts(part))):
                     raise ReadError(part[0].line, "only =, ≠, <, ≤ and ⪯, and their mirrors, are checked")
-                if part[0].text in "({" and _relates(part[1:-1]):
+                if part[0].text in "({" and relates(part[1:-1]):
                     yield from self._implications(part[1:-1], ranges)
             elif part:
                 this = self._chain(part, ranges)
@@ -367,7 +369,7 @@ class _Reader:
         is_variable = letters and letters[0] and letters[0].op != "size" and texts(written)[0] not in "ijkl"
         if is_variable and not set(SYMBOLS) & set(texts(written)):
             written = []  # "for all x" says nothing new of a declared x
-        elif is_variable or letters and all(letters) and _relates(written) and "…" not in texts(written):
+        elif is_variable or letters and all(letters) and relates(written) and "…" not in texts(written):
             parts = filter(None, split(ranges if "(" in texts(ranges[1:]) else written, ","))
             supposing = [fact for part in parts for link in chain(reader, part)[0] for fact in link.facts]
             return Chain(*chain(reader, tokens), supposing)
@@ -392,9 +394,11 @@ def _sentences(prose: str) -> list[str]:
     result: list[str] = []
     for each in filter(str.strip, _BREAK.split(re.sub(r"(?m)^(#+ .*)$", r"\1\n", prose))):
         each, last = re.sub(r"\A[\s>]*([-*+] |\d+[.)] )?\s*", "", each), "".join(result[-1:]).rstrip()
-        opens = re.match(_CONDITION, last, re.IGNORECASE) and re.search(r"(\b(then|have|get|obtain)|[,:])$", last)
-        if not _OPENING.match(last) and (
-            opens and each.startswith(_MARK) or last.endswith(_MARK) and re.match(_CONDITION, each)
+        opens = re.match(CONDITION, last, re.IGNORECASE) and re.search(r"(\b(then|have|get|obtain)|[,:])$", last)
+        if (
+            len(last) <= LONGEST_SENTENCE
+            and not _OPENING.match(last)
+            and (opens and each.startswith(_MARK) or last.endswith(_MARK) and re.match(CONDITION, each))
         ):
             result[-1] += " " + each
         elif re.match(r"[*_]*Define\b", each):
@@ -413,71 +417,6 @@ def _declaring(kind: str, words: list[str], displayed: list[bool]) -> int:
             words[k] = before[: consequence.start()] if consequence else before
             return k
     return len(displayed)
-
-
-def _relates(tokens: list[Token]) -> bool:
-    return len(split(tokens, *SYMBOLS, "⇒", "⇔")) > 1
-
-
-def _worded_condition(row: list[Token]) -> tuple[list[Token], list[Piece]]:
-    r"""A row, and a condition in words at its end, such as `\text{if $A$ is symmetric}`."""
-    for k, token in enumerate(row):
-        found = re.match(rf'"\(?{_CONDITION}', token.text)
-        words = [t.text for t in row[k:] if t.text[0] == '"' and t.text not in ('"and', '"with', '")')]
-        if k and found and not all(map(QUANTIFIER.match, words)):
-            pieces: list[Piece] = [token.text[found.end() :]]
-            for is_text, group in itertools.groupby(row[k + 1 :], lambda t: t.text[0] == '"'):
-                run = _trimmed(list(group))
-                pieces += [" " + " ".join(t.text[1:] for t in run) + " "] if is_text else [run] * bool(run)
-            return row[:k], pieces
-    return row, []
-
-
-def _trimmed(tokens: list[Token]) -> list[Token]:
-    kept = [k for k, token in enumerate(tokens) if token.text not in (".", ",", ";", "&", "\\quad", "\\\\")]
-    return tokens[kept[0] : kept[-1] + 1] if kept else []
-
-
-def _without_remarks(row: list[Token]) -> list[Token]:
-    r"""A row without its alignment marks, and without a reason such as `&& \text{by symmetry}` at its end."""
-    kept = [t for t in row if t.text not in ("&", "\\quad")]
-    inner = [t for t, after in zip(kept, kept[1:]) if _REASON.match(t.text) and after.text in SYMBOLS]
-    row = [t._replace(text='"and') if _SO.fullmatch(t.text) else t for t in row if t not in inner]
-    cells = split(row, "&")
-    tokens = [
-        t
-        for k, cell in enumerate(cells)
-        for t in [*(row[0]._replace(text="\\quad") for _ in range(k > 1 and not cells[k - 1])), *cell]
-    ]
-    at = 0
-    for part in split(tokens, "\\quad")[:-1] + [[]]:
-        at += len(part) + 1
-        rest = [text for text in texts(tokens[at:]) if text != "\\quad"]
-        remark = (
-            rest[:1] in (["("], ["["])
-            and (rest[-1] in (")", "]") and any(text[0] == '"' for text in rest) or len(rest) == 3)
-            or rest[:1]
-            and rest[0][0] == '"'
-        )
-        if (
-            remark
-            and _trimmed(tokens[:at])
-            and not any(QUANTIFIER.match(text) for text in rest[:2])
-            and rest[0] != '"and'
-        ):
-            tokens = tokens[: at - 1]
-            break
-    for k, token in enumerate(tokens):
-        if k and _REASON.match(token.text) and not QUANTIFIER.match(token.text):
-            tokens = tokens[:k]
-            break
-    kept = []
-    for k, token in enumerate(tokens := _trimmed(tokens)):
-        if token.text != "\\quad":
-            kept.append(token)
-        elif kept[-1].text not in (*SYMBOLS, *"+-·⇒⇔,") and tokens[k + 1].text not in (*SYMBOLS, *"+-·⇒⇔", "\\quad"):
-            kept.append(token._replace(text=","))
-    return kept
 
 
 def read(text: str) -> Iterator[Item]:

@@ -14,7 +14,7 @@ from ..kernel import terms
 from ..kernel.calculus import derivative
 from ..kernel.terms import ONE, SCALAR, Term, delta, entry, fresh, grid, inside, ordered, substituted, term, whole
 from .names import OPEN, Names, Range, elided, fitted, is_vector, uses
-from .tokens import FUNCTIONS, Cursor, Token, is_letter, split, texts
+from .tokens import FUNCTIONS, Cursor, Token, group_end, is_letter, split, texts
 
 _OPERATORS = ("\\sum", "\\prod", "\\nabla", *FUNCTIONS)
 _BRACKETS = {"(": ")", "[": "]", "\\{": "\\}", "{": "}"}
@@ -133,6 +133,8 @@ class Formulas:
 
     def run(self, before: Sequence[Term], last: Term) -> tuple[int, Term, Term]:
         """How many of the terms before some dots belong to them, the general term, and its subscript."""
+        if not before:
+            raise ValueError("dots need a term before them")
         body, i = elided(before[-1], last)
         count, first = 1, i.args[1]
         while count < len(before) and before[-count - 1] == substituted(body, {i: whole(first - 1)}):
@@ -611,7 +613,7 @@ class Formulas:
             for t in tokens
             if t.text not in ("\\substack", "\\{", "\\}")
         ]
-        while texts(tokens[:1]) == ["{"]:
+        while texts(tokens[:1]) == ["{"] and group_end(tokens, 0) == len(tokens):
             tokens = tokens[1:-1]
         parts, bound, guard = [part for part in split(tokens, ",") if part], list[Term](), ONE
         waiting: list[str] = []

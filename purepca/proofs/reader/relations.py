@@ -127,11 +127,8 @@ def quantified(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
     if not marks:
         return list(tokens), []
     formula, rest = list(tokens[: marks[0]]), [t for t in tokens[marks[0] + 1 :] if t.text not in ("\\quad", "&")]
-    while (
-        texts(formula[-1:]) in (["("], [","], ["\\quad"], ["&"])
-        or tokens[marks[0]].text.startswith('"(')
-        and texts(rest[-1:]) == [")"]
-    ):
-        rest = rest[:-1] if texts(rest[-1:]) == [")"] and texts(rest).count(")") > texts(rest).count("(") else rest
-        formula = formula[:-1] if texts(formula[-1:]) in (["("], [","], ["\\quad"], ["&"]) else formula
+    while texts(formula[-1:]) in (["("], [","], ["\\quad"], ["&"]):
+        formula.pop()
+    if texts(rest[-1:]) == [")"] and texts(rest).count(")") > texts(rest).count("("):
+        rest.pop()
     return formula, [t._replace(text=",") if t.text[0] in '"∀' else t for t in rest]

@@ -6,79 +6,20 @@ while such a word stands, counterexamples are no longer sure and are withheld.
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Iterator, Sequence
-from typing import Callable, NamedTuple, Union
+from typing import NamedTuple, Union
 
 from ..kernel import terms
-from ..kernel.terms import ONE, SCALAR, Fact, Size, Term, entry, equal, fresh, identity, inside, member, serials, whole
+from ..kernel.terms import ONE, SCALAR, Fact, Size, Term, equal, fresh, identity, inside, member, serials, whole
 from . import wording
 from .formulas import Formulas, marked, same_shape, spelt
 from .names import Function, Names, is_vector
+from .properties import JOINT, PHRASE, PROPERTIES, PROPERTY, WHOLE, is_diagonal, jointly, orthogonal
 from .relations import SYMBOLS, chain, facts_of, quantified, resolved
 from .tokens import Cursor, Token, is_letter, split, texts
 
 Piece = Union[str, list[Token]]  # words, or a formula
-
-
-def _triangular(x: Term, upper: bool) -> list[Fact]:
-    i, j = fresh("i", x.shape[0]), fresh("j", x.shape[1])
-    return [equal(entry(x, i, j), 0).provided(terms.ordered(j + 1, i) if upper else terms.ordered(i + 1, j))]
-
-
-def _centred(x: Term) -> list[Fact]:
-    i = min(x.free, key=str) if x.free else fresh("i", x.shape[0])
-    return [equal(terms.total(x if x.free else entry(x, i, fresh("j", x.shape[1]) if x.shape[1] != 1 else 1), i), 0)]
-
-
-def _orthogonal(x: Term) -> list[Fact]:
-    return [equal(terms.square(x).T * x, identity(x.shape[0])), equal(x * x.T, identity(x.shape[0]))]
-
-
-def _full_rank(x: Term) -> list[Fact]:
-    if x.shape[0] != x.shape[1]:
-        raise ValueError(f"{x} is not square: say that it has full column rank, or full row rank")
-    return [terms.invertible(x)]
-
-
-def _diagonal(x: Term) -> list[Fact]:
-    return [equal(terms.square(x), terms.diagonal(x))]
-
-
-_PROPERTIES: dict[str, Callable[[Term], Sequence[Fact]]] = {
-    r"(skew|anti)[- ]?symmetric": lambda x: [equal(x.T, -x)],
-    r"symmetric": lambda x: [equal(x.T, x)],
-    r"(positive[- ]semi[- ]?definite|non-?negative definite|psd)": lambda x: facts_of(x, "⪰", terms.term(0)),
-    r"(positive[- ]definite|spd)": lambda x: facts_of(x, "≻", terms.term(0)),
-    r"negative[- ]semi[- ]?definite": lambda x: facts_of(-x, "⪰", terms.term(0)),
-    r"negative[- ]definite": lambda x: facts_of(-x, "≻", terms.term(0)),
-    r"(orthogonal|symmetric) project(ion|or)s?": lambda x: [equal(x.T, x), equal(x * x, x)],
-    r"idempotent": lambda x: [equal(x * x, x)],
-    r"(orthonormal columns)": lambda x: [equal(x.T * x, identity(x.shape[1]))],
-    r"(orthonormal rows)": lambda x: [equal(x * x.T, identity(x.shape[0]))],
-    r"(full column rank|(linearly )?independent columns)": lambda x: facts_of(x.T * x, "≻", terms.term(0))[:1],
-    r"(full row rank|(linearly )?independent rows)": lambda x: facts_of(x * x.T, "≻", terms.term(0))[:1],
-    r"full[- ]rank": _full_rank,
-    r"rotation": lambda x: [*_orthogonal(x), equal(terms.det(x), 1)],
-    r"(invertible|non-?singular)": lambda x: [terms.invertible(x) if x.shape != SCALAR else terms.unequal(x, 0)],
-    r"singular(?! val| vec)": lambda x: [equal(terms.det(x), 0)],
-    r"diagonal(?! entr| elem)": _diagonal,
-    r"upper[- ]triangular": lambda x: _triangular(x, True),
-    r"lower[- ]triangular": lambda x: _triangular(x, False),
-    r"(unit( length| norm)?|normali[sz]ed)(?! upper| lower)": lambda x: [equal(terms.number(x.T * x), 1)],
-    r"non-?zero": lambda x: [terms.unequal(x, 0)],
-    r"non-?negative": lambda x: [x >= 0],
-    r"(strictly )?positive": lambda x: [x > 0],
-    r"(strictly )?negative": lambda x: [x < 0],
-    r"cent(e?red|red)": _centred,
-}
-_JOINT = r"orthonormal|orthogonal|perpendicular|distinct|commute"
-_WHOLE = r"integers?|whole numbers?|natural numbers?|indices|index"
-PROPERTY = re.compile(rf"\b({'|'.join([*_PROPERTIES, _JOINT, _WHOLE])})\b")
-_PHRASE = re.compile(
-    rf"\b({'|'.join([*_PROPERTIES, _JOINT, _WHOLE, 'eigenvectors?|eigenvalues?|normal equations?'])})\b|[\w'.]+"
-)
 
 
 class Declared(NamedTuple):
@@ -230,7 +171,7 @@ class Sentence:
         for piece in pieces:
             space: list[Token] = []
             if isinstance(piece, str):
-                if re.search(rf"\b({_WHOLE})\b", piece) and waiting:
+                if re.search(rf"\b({WHOLE})\b", piece) and waiting:
                     space = [Token("\\N" if "positive" in piece or "ind" in piece else "\\Z", self.line)]
                 elif (
                     re.search(r"\b(scalars?|numbers?|reals|constants?|real$|positive$)\b", piece.strip(" .,"))
@@ -404,10 +345,10 @@ class Sentence:
                 )
                 groups.append([])
         if "eigenvector" in self.words and self.verb != "Define":
-            self._eigenpairs([[x for each in group for x in each] for group in groups if group][-3:])
+            self._eigenpairs([[x for each in group for x in each] for group in groups if any(group)][-3:])
 
     def _words(self, words: str) -> None:
-        for found in _PHRASE.finditer(words):
+        for found in PHRASE.finditer(words):
             if not (found[0].startswith("eigenv") and "eigenvector" in self.words):
                 self._word(found[0].strip("."), words[: found.start()], words[found.end() :])
 
@@ -419,7 +360,7 @@ class Sentence:
             raise ValueError(r"write each eigenvector with its matrix and its eigenvalue, or as A u = \lambda u")
         for u, value in zip(vectors, values):
             self._add([equal(matrices[0] * u, terms.number(value) * u), terms.unequal(u, 0)])
-        self._add(list(_jointly("distinct", values)) if "distinct eigenvalues" in self.words else [])
+        self._add(list(jointly("distinct", values)) if "distinct eigenvalues" in self.words else [])
 
     def _add(self, facts: Sequence[Fact]) -> None:
         self.result.facts.extend(
@@ -430,33 +371,29 @@ class Sentence:
 
     def _word(self, word: str, before: str, after: str) -> None:
         subjects = self.subjects
-        if self.verb == "Define" or self.defined or wording.HARMLESS.fullmatch(word) or re.fullmatch(_WHOLE, word):
+        if self.verb == "Define" or self.defined or wording.HARMLESS.fullmatch(word) or re.fullmatch(WHOLE, word):
             return
-        if re.fullmatch(_JOINT, word) and (link := re.match(r"\s+(to|with|from)\b", after)):
+        if re.fullmatch(JOINT, word) and (link := re.match(r"\s+(to|with|from)\b", after)):
             raise ValueError(f"write '{word} {link[1]}' as a formula, such as u^T v = 0")
         if re.match(r"\s+(columns|rows)", after) or not wording.applies(
             word, PROPERTY.sub("", before), PROPERTY.sub("", after)
         ):
             self.result.unread.append(word)
             return
-        for pattern, meaning in _PROPERTIES.items():
+        for pattern, meaning in PROPERTIES.items():
             if re.fullmatch(pattern, word) and re.match(pattern, word + after) and subjects:
                 self._add([fact for x in subjects for fact in meaning(x)])
-                self.names.diagonal |= set(subjects if meaning is _diagonal else ())
+                self.names.diagonal |= set(subjects if meaning is is_diagonal else ())
                 return
-        if not (re.fullmatch(_JOINT, word) and subjects):
+        if not (re.fullmatch(JOINT, word) and subjects):
             self.result.unread.append(word)
         elif word.startswith("ortho") and 1 not in subjects[0].shape:
             tall = word == "orthonormal" and subjects[0].shape[0] != subjects[0].shape[1]
             self._add(
-                [
-                    fact
-                    for x in subjects
-                    for fact in ([equal(x.T * x, identity(x.shape[1]))] if tall else _orthogonal(x))
-                ]
+                [fact for x in subjects for fact in ([equal(x.T * x, identity(x.shape[1]))] if tall else orthogonal(x))]
             )
         else:
-            self._add(list(_jointly(word, subjects)))
+            self._add(list(jointly(word, subjects)))
 
     def _formula(self, tokens: list[Token]) -> list[Term]:
         """Read definitions, relations and bare names. Returns what the words that follow would describe."""
@@ -530,7 +467,7 @@ class Sentence:
         for side in new if self.verb == "Let" else ():
             is_whole = (
                 side[0].text in self.names.wholes
-                or re.search(_WHOLE, self.words)
+                or re.search(WHOLE, self.words)
                 or side[0].text in "ijkm"
                 and any(x and x.op == "size" for x in others)
             )
@@ -620,31 +557,3 @@ def _plainer(pieces: list[Piece]) -> list[Piece]:
             result[-2:], piece, lead = [], [*first, piece[0]._replace(text="⊥"), *piece], None
         result.append(piece)
     return result
-
-
-def _jointly(word: str, subjects: Sequence[Term]) -> Iterator[Fact]:
-    """What several things, or the members of a family, are to each other."""
-    pairs = [(x, y, ONE) for x, y in itertools.combinations(subjects, 2)]
-    for x in subjects:
-        if len(x.free) == 1:
-            (i,) = x.free
-            j = fresh("j", i.args[2], i.args[1]) if i.args[2] else None
-            if not j:
-                raise ValueError(rf"say over what {i} runs, as in {x}_1, \dots")
-            if word == "orthonormal":
-                yield equal(x.T * terms.substituted(x, {i: j}), terms.delta(i, j))
-            else:
-                pairs.append((x, terms.substituted(x, {i: j}), 1 - terms.delta(i, j)))
-        elif word == "orthonormal":
-            yield equal(x.T * x, 1)
-        elif len(subjects) == 1:
-            raise ValueError(f"{x} alone cannot be {word}")
-    for x, y, guard in pairs:
-        fact = (
-            terms.unequal(x, y)
-            if word == "distinct"
-            else equal(x * y, y * x)
-            if word == "commute"
-            else equal(x.T * y, 0)
-        )
-        yield fact.provided(guard)
