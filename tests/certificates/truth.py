@@ -39,7 +39,7 @@ def null_places(rows, weights, ddof, truth):
         for i, (variance, axis) in enumerate(zip(truth.variances, truth.axes))
         if variance > truth.zero
     }
-    while left and mpmath.norm(left[i := max(left, key=lambda i: mpmath.norm(left[i]))]) >= 1:
+    while left and mpmath.norm(left[(i := max(left, key=lambda i: mpmath.norm(left[i])))]) >= 1:
         used = left.pop(i)
         left = {j: v - used * mpmath.fdot(v, used) / mpmath.fdot(used, used) for j, v in left.items()}
     return [i not in left for i in range(len(noise))]
