@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Callable
 
@@ -10,9 +10,10 @@ from .kernel.polynomials import Clock
 from .kernel.rules import Needs, Theorem
 from .kernel.terms import Fact, Term, equal, fresh, substituted, template, term
 from .kernel.theory import Decider, Theory, Unproved
-from .reader.document import Assumption, Chain, Citation, Heading, Statement, read
+from .reader.document import Assumption, Chain, Citation, Heading, Item, Statement, read
 from .reader.formulas import Formulas
 from .reader.relations import Link
+from .reader.remarks import Remark
 from .reader.tokens import ReadError, Token, texts
 from .search.decision import QUICK
 from .search.lemmas import fitted
@@ -27,6 +28,7 @@ class Section:
     theory: Theory
     doubts: list[tuple[Fact, int]]  # hypotheses not yet known to have a meaning, with their lines
     unread: list[str]
+    remarks: list[Remark] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     shown: list[Fact] = field(default_factory=list)
@@ -62,7 +64,7 @@ class Checker:
                     line, str(error) if isinstance(error, ValueError) else "this formula is too long"
                 ) from None
 
-    def _checked(self, item: Assumption | Chain | Statement | Citation | Heading) -> Iterator[Verdict]:
+    def _checked(self, item: Item) -> Iterator[Verdict]:
         section = self.section
         if isinstance(item, Assumption) and item.is_example:
             section.example += item.facts
@@ -72,6 +74,8 @@ class Checker:
                 section.theory.assume(fact)
                 section.doubts.append((fact, item.line))
             section.unread += [f"'{word}' on line {item.line}" for word in item.unread]
+        elif isinstance(item, Remark):
+            section.remarks.append(item)
         elif isinstance(item, Chain):
             yield from self._chain(item)
         elif isinstance(item, Statement):
@@ -79,7 +83,9 @@ class Checker:
         elif isinstance(item, Citation):
             yield from self._citation(item)
         elif item.name:
-            self.section = Section(item, Theory(section.theory), list(section.doubts), list(section.unread))
+            self.section = Section(
+                item, Theory(section.theory), list(section.doubts), list(section.unread), list(section.remarks)
+            )
         else:
             yield from self._conclude(section)
             self.sections[section.heading.name], self.section = section, self.outermost
@@ -102,6 +108,25 @@ class Checker:
             theory.facts.update(others.facts)
             doubts.remove((fact, line))
 
+    def _verdict(self, theory: Theory, facts: Sequence[Fact], line: int, prove: Callable[[Decider], Needs]) -> Verdict:
+        """A step is false only at numbers that also meet what the prose has stated."""
+        verdict, remarks = self.judge.verdict(theory, facts, line, prove), self.section.remarks
+        stated = [each for each in remarks if each.facts is None or any(x not in theory.facts for x in each.facts)]
+        if verdict.verdict != "false" or not stated:
+            return verdict
+        if not (unclear := [each for each in stated if each.facts is None]):
+            narrower = Theory(theory)
+            for fact in (fact for each in stated for fact in each.facts or ()):
+                narrower.assume(fact)
+            if again := self.judge.refutation(narrower, facts, line, 60, 0.1):
+                return again
+        lines = ", ".join(map(str, sorted({each.line for each in unclear or stated})))
+        reason = (
+            f"it is false for {verdict.counterexample}, unless the prose on line {lines} rules that out: "
+            "if that is a hypothesis, start its sentence with Assume"
+        )
+        return Verdict(line, "undecided", verdict.step, reason)
+
     def _step(self, theory: Theory, link: Link, chain: Chain | None = None) -> Verdict:
         section, induction = self.section, chain and chain.induction
         supposed = [(fact, link.line) for fact in chain.supposing] if chain and theory is not section.theory else []
@@ -116,7 +141,7 @@ class Checker:
             )
             return frozenset().union(*each)
 
-        verdict = self.judge.verdict(theory, link.facts, link.line, prove)
+        verdict = self._verdict(theory, link.facts, link.line, prove)
         verdict.step += ", given " * bool(supposed) + " and ".join(str(fact) for fact, _ in supposed)
         if verdict.verdict == "undecided" and unread:
             verdict.reason += f"; no use was made of {unread}: say it as a formula"
@@ -164,7 +189,7 @@ class Checker:
             needs, obtained[:] = theory.cite(theorem, values, names, decide)
             return needs
 
-        verdict = self.judge.verdict(theory, premises or [equal(0, 0)], line, prove)
+        verdict = self._verdict(theory, premises or [equal(0, 0)], line, prove)
         verdict.step, verdict.reason = (
             f"by {name}",
             verdict.reason and f"a hypothesis of {name} fails: {verdict.reason}",

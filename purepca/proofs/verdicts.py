@@ -57,9 +57,8 @@ class Judge:
         """Proof and refutation take turns, with growing effort. A few numbers go first, as a check on the kernel."""
         step, failure, late = str(facts[0]), None, False
         for attempts, share, plan, its_share in (4, 0.003, QUICK, 0.2), (60, 0.06, THOROUGH, 0.55), (900, 0.15, (), 0):
-            for fact in facts:
-                if example := self.counterexample(theory, fact, attempts, Clock(min(self.seconds, SECONDS) * share)):
-                    return Verdict(line, "false", step, _sides(fact, example), example, self._left_over(theory, fact))
+            if refuted := self.refutation(theory, facts, line, attempts, share):
+                return refuted
             if (
                 failure
                 and failure.complaint
@@ -93,6 +92,15 @@ class Judge:
         reasons[0] += " in time" * late + ", and no counterexample"
         reasons += [shorten(f"left over: {rest}", 400, placeholder=" …")] if rest else []
         return Verdict(line, "undecided", step, "; ".join([*reasons, _advice(failure.fact)]), None, rest)
+
+    def refutation(
+        self, theory: Theory, facts: Sequence[Fact], line: int, attempts: int, share: float
+    ) -> Verdict | None:
+        for fact in facts:
+            if example := self.counterexample(theory, fact, attempts, Clock(min(self.seconds, SECONDS) * share)):
+                rest = self._left_over(theory, fact)
+                return Verdict(line, "false", str(facts[0]), _sides(fact, example), example, rest)
+        return None
 
     def _left_over(self, theory: Theory, fact: Fact) -> Term | None:
         return left_over(theory.facts, fact, Clock(self.seconds / 20))

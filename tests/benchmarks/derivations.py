@@ -3,16 +3,19 @@
 import statistics
 import time
 
-from purepca.proofs import check, report
+from purepca.proofs import ReadError, check, report
 from tests.proofs import corpora
 
 
 def main():
-    for name in "first", "second", "third", "fourth":
+    for name in "first", "second", "third", "fourth", "fifth":
         right, seconds = {True: [], False: []}, []
         for is_true, _, text in corpora.steps(name):
             start = time.process_time()
-            found = corpora.outcome(check(text))
+            try:
+                found = corpora.outcome(check(text))
+            except ReadError:
+                found = "undecided"
             seconds.append(time.process_time() - start)
             assert found != ("false" if is_true else "proved"), text
             right[is_true].append(found != "undecided")

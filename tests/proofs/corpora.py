@@ -7,7 +7,9 @@ def steps(name):
     """(whether it is true, its LaTeX, the whole file)"""
     for paragraph in (Path(__file__).parent / "corpus" / f"{name}.txt").read_text("utf-8").split("\n\n")[1:]:
         declarations, *lines = paragraph.strip().split("\n")
-        yield from ((line[0] == "+", line[2:], f"{declarations}\n\n$$ {line[2:]} $$\n") for line in lines)
+        for line in lines:
+            display = line[2:] if "$$" in line else f"$$ {line[2:]} $$"
+            yield line[0] == "+", line[2:], f"{declarations}\n\n{display}\n"
 
 
 def outcome(verdicts):

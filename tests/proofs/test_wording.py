@@ -121,9 +121,10 @@ def test_a_condition_holds_for_its_display_alone(text):
         (r"$$ A_{ij} \delta_{ij} = 0 \quad (i \ne j) $$", "p"),
         (r"$$ |a| = a \quad \text{for } 0 \le a $$", "p"),
         (r"$$ x_2 = x_2 \quad \text{for } n \ge 2 $$", "p"),
-        (f"{SWAP} where we used $A = A^T$.", "f"),
+        (f"{SWAP} where we used $A = A^T$.", "u"),
         (f"All matrices are assumed symmetric. {SWAP}", "u"),
         (f"If $A$ is symmetric or zero, then {SWAP}", "u"),
+        (f"Assume $B$ is symmetric, and so is $A$. {SWAP}", "u"),
         (f"Suppose you have data. {SWAP}", "f"),
         (r"Consider $z \in \mathbb{R}^n$. Now let $w = z + x$. $$ w - x = z $$", "p"),
         (r"Let $C \in \mathbb{R}^{n \times n}$ be a symmetric covariance matrix. $$ C^T = C $$", "p"),
@@ -134,7 +135,7 @@ def test_a_condition_holds_for_its_display_alone(text):
         (r"Suppose $A$ is stochastic. $$ A_{ij} \ge 0 $$", "u"),
         (r"If $A$ is stochastic, then $$ A_{ij} \ge 0 $$ In general, $$ A_{ij} \ge 0 $$", "uf"),
         (f"Suppose we have $n$ observations. {SWAP}", "f"),
-        ("Fix $c > 0$. Set $z = c x$. Take $a = b$. $$ z / c = x, a = b $$", "pf"),
+        ("Fix $c > 0$. Set $z = c x$. Take $a = b$. $$ z / c = x, a = b $$", "pu"),
         (
             r"Let $X \in \mathbb{R}^{n \times d}$. Assume the rows of $X$ are orthonormal. $$ X X^T = I, X^T X = I $$",
             "pf",
@@ -148,6 +149,65 @@ def test_a_condition_holds_for_its_display_alone(text):
 )
 def test_other_turns_of_phrase(text, expected):
     assert verdicts(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The matrix $A$ is symmetric. SWAP",
+        "A is symmetric. SWAP",
+        "They are all symmetric. SWAP",
+        "We only consider symmetric matrices. SWAP",
+        "We have $A = A^T$. SWAP",
+        "Take $A$ to be diagonal. SWAP",
+        "$B$ is symmetric, and so is $A$. SWAP",
+        "$A$ is a covariance matrix. SWAP",
+        "By symmetry of $A$, SWAP",
+        "Hence, since $A$ is symmetric, we have SWAP",
+        "SWAP\n\nbecause $A$ is symmetric.",
+        "SWAP This holds because $A$ is symmetric.",
+        r"$$ A = A^T \quad \text{since $A$ is symmetric} $$",
+        "Define $C = A^2$, where $A$ is symmetric. $$ C = C^T $$",
+        r"Here $a \in [0, 1]$. $$ a^2 \le a $$",
+        "$A$ commutes with $B$. $$ A B = B A $$",
+    ],
+)
+def test_what_prose_states_is_neither_assumed_nor_gone_against(text):
+    (step,) = check(START + text.replace("SWAP", SWAP))
+    assert step.verdict == "undecided" and "the prose on line" in step.reason and "with Assume" in step.reason
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "The matrix $A$ is symmetric.",
+        "Assume $A$ is symmetric. Since $A$ is symmetric, we have",
+        "Hence $A B$ is symmetric:",
+        "The matrix $A$ need not be diagonal.",
+        "We expand the square of $A + B$, using distributivity.",
+        r"Ignore $A \odd{$ here.",
+    ],
+)
+def test_a_slip_is_still_refuted_beside_prose(prose):
+    assert verdicts(prose + " $$ A B = B A $$") == "f"
+
+
+def test_a_counterexample_meets_what_prose_states():
+    (step,) = check(START + "Recall that $a = 7$. $$ a = b $$")
+    assert step.verdict == "false" and step.reason.startswith("a is 7,")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $v$ be an eigenvector of $A$ with eigenvalue $c$. $$ A^2 v = c^2 v, v^T A v = c $$",
+        r"Let $u, v$ be unit eigenvectors of $A$ with eigenvalues $c, d$. $$ v^T A v = d, u^T A u = d $$",
+        r"Let $c_1, \dots, c_n > 0$. $$ \sum_i c_i > 0, c_1 \ge c_n $$",
+        r"Let $c_1 \ge c_2 \ge \dots \ge c_n \ge 0$. $$ c_1 \ge 0, c_1 = c_n $$",
+    ],
+)
+def test_names_that_words_or_dots_declare(text):
+    assert verdicts(text) == "pf"
 
 
 def test_a_bound_subscript_is_told_from_a_free_one():

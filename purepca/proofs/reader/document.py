@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Union
@@ -12,7 +13,8 @@ from .formulas import Formulas
 from .names import Names
 from .properties import PROPERTY
 from .relations import SYMBOLS, Link, chain, quantified
-from .rows import CONDITION, balanced, relates, trimmed, without_remarks, worded_condition
+from .remarks import GROUNDS, Remark, remarks
+from .rows import CONDITION, balanced, reason, relates, trimmed, without_remarks, worded_condition
 from .sentences import Piece, Sentence
 from .tokens import ReadError, Token, is_letter, split, texts, tokenized
 
@@ -55,7 +57,8 @@ class Heading(NamedTuple):
     name: str
 
 
-Item = Union[Assumption, Chain, Statement, Citation, Heading]
+Formula = tuple[str, int, bool]  # its LaTeX, its line, and whether it is displayed
+Item = Union[Assumption, Chain, Statement, Citation, Heading, Remark]
 
 _HIDDEN = re.compile(
     r"\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)|^[ >]*(```+|~~~+)(?!math\b)[^\n]*\n.*?(^[ >]*\1[^\n]*$|\Z)"
@@ -85,6 +88,7 @@ _OPENING = re.compile(
     r"|[Ll]et us|[Ll]et['’]s|will|also|now|further),? )*(?P<loose>[Ss]uppose|assume|let(?! us|['’]s)|define)\b"
     rf"|(?:Consider|Given|Take|Fix|Set|Put|Write)\b(?=[^{_MARK}]*{_MARK}))[*_]*"
 )
+_LOOKING_BACK = re.compile(r"\(|[a-z]|(This|That|Here|The last)\b")  # a display's reason may come after it
 _CAPITAL = re.compile(r"\s+[A-Z]")
 _BREAK = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)[.!?][*_)]*(?=\s|$)|\n[ >]*(?=\n|[-*+] |\d+[.)] |#)"
@@ -104,7 +108,7 @@ class _Reader:
         self.scopes = [
             (0, Names(frozenset(re.findall(r"[a-zA-Z]", re.sub(r"\\[a-z]+", "", "".join(map("".join, sized)) + " ")))))
         ]
-        self.formulas: list[tuple[str, int, bool]] = []  # its LaTeX, its line, and whether it is displayed
+        self.formulas: list[Formula] = []
         self.tied: list[tuple[Term, Term]] = []
         self.induction: list[Token] | None = None
         self.previous: list[Token] = []
@@ -133,8 +137,8 @@ class _Reader:
         return self.scopes[-1][1]
 
     def items(self) -> Iterator[Item]:
-        formulas, unfinished = iter(self.formulas), ""
-        for sentence in _sentences(self.prose):
+        at, unfinished, sentences = 0, "", _sentences(self.prose)
+        for sentence, following in zip(sentences, [*sentences[1:], ""]):
             if unfinished and sentence.startswith(_MARK):  # "Assume that", a blank line, and then a display
                 sentence = f"{unfinished} {sentence}"
             verb = _OPENING.match(sentence)
@@ -148,12 +152,14 @@ class _Reader:
             if unfinished and _MARK not in sentence:
                 continue
             unfinished = unfinished and verb[0] if verb else ""
-            own = [next(formulas) for _ in range(sentence.count(_MARK))]
+            own = self.formulas[at : (at := at + sentence.count(_MARK))]
+            looks_back = own and own[-1][2] and _LOOKING_BACK.match(following)
+            ahead = following if looks_back else "", self.formulas[at : at + following.count(_MARK)]
             if len(sentence) > LONGEST_SENTENCE and (verb or any(displayed for _, _, displayed in own)):
                 line = own[0][1] if own else self._line_of(sentence)
                 raise ReadError(line, f"a sentence may have at most {LONGEST_SENTENCE:,} characters")
             try:
-                yield from self._sentence(sentence, verb, own)
+                yield from self._sentence(sentence, verb, own, ahead)
             except ReadError:
                 raise
             except ValueError as error:
@@ -171,7 +177,7 @@ class _Reader:
             yield Heading(0, "", "")
 
     def _sentence(
-        self, sentence: str, verb: re.Match[str] | None, formulas: list[tuple[str, int, bool]]
+        self, sentence: str, verb: re.Match[str] | None, formulas: list[Formula], ahead: tuple[str, list[Formula]]
     ) -> Iterator[Item]:
         if heading := re.match(r"#+(?= )", sentence):
             theorem = _THEOREM.match(sentence)
@@ -187,6 +193,7 @@ class _Reader:
         kind = "" if kind in ("Then", "For example") and len(self.scopes) == 1 else kind
         words = sentence[verb.end() if verb and kind else 0 :].split(_MARK)
         is_plain, line = verb and verb["plain"], formulas[0][1] if formulas else 0
+        is_prose = kind in ("", "By") and not sentence.startswith(("By `", "By [`", "By induction"))
         if kind not in ("", "By") and (formulas or kind == "Assume"):
             count = _declaring(kind, words, [displayed for _, _, displayed in formulas])
             line = line or self._line_of(sentence)
@@ -202,6 +209,7 @@ class _Reader:
                 ):
                     raise
                 yield Assumption(line, [], [sentence.split(_MARK)[0].strip()])  # it may have been mere prose
+            yield from self._after_definition(words[: count + 1], formulas[:count])
             formulas, words = formulas[count:], words[count:]
         elif kind == "By" and re.match(r" induction (on|over) $", words[0]) and formulas:
             self.induction = tokenized(*formulas[0][:2], self.macros)
@@ -218,12 +226,33 @@ class _Reader:
             yield Citation(formulas[0][1] if values else self._line_of(sentence), cited[1], values, self.names)
         elif (found := re.search(r"(?<!not )\b(assum|suppos)e[ds]?\b", sentence)) and PROPERTY.search(sentence):
             yield Assumption(line or self._line_of(sentence), [], [found[0]])
+        yield from self._remarks(sentence, words, formulas, is_prose)
+        yield from self._remarks(ahead[0], ahead[0].split(_MARK), ahead[1], True) if ahead[0] else ()
         for k, (latex, line, displayed) in enumerate(formulas):
             if displayed:
                 clauses = [self._clause(words[at:], formulas[at:]) for at in (0, k + 1)]
                 yield from self._display(tokenized(latex, line, self.macros), clauses)
 
-    def _kind(self, verb: re.Match[str], rest: str, formulas: list[tuple[str, int, bool]]) -> str:
+    def _after_definition(self, words: list[str], formulas: list[Formula]) -> Iterator[Remark]:
+        """The words after a definition are not assumed, so 'where $A$ is symmetric' is a remark there."""
+        start = max((k + 1 for k, (latex, _, _) in enumerate(formulas) if "=" in latex), default=0)
+        joins = start and re.search(r"\b(where|with|for|when)\b", words[start])
+        if joins and PROPERTY.search(" ".join(rest := [words[start][joins.end() :], *words[start + 1 :]])):
+            yield from remarks(self._mixed(rest, formulas[start:]), self.names, formulas[0][1])
+
+    def _remarks(self, sentence: str, words: list[str], formulas: list[Formula], is_prose: bool) -> Iterator[Remark]:
+        """From the words between a sentence's displays, but for those that declare or are a display's condition."""
+        cuts = [k for k, (_, _, displayed) in enumerate(formulas) if displayed]
+        for start, end in list(zip([0, *(k + 1 for k in cuts)], [*cuts, len(formulas)]))[not is_prose :]:
+            own = words[start : end + 1]
+            is_condition = cuts and re.match(rf"[\s,(*_]*{CONDITION}", own[0], re.IGNORECASE)
+            if len(sentence) <= LONGEST_SENTENCE and (not is_condition or re.search(GROUNDS, " ".join(own))):
+                with contextlib.suppress(ReadError):  # a formula in prose need not be one that can be read
+                    for remark in remarks(self._mixed(own, formulas[start:end]), self.names, 0):
+                        line = formulas[min(start, len(formulas) - 1)][1] if formulas else self._line_of(sentence)
+                        yield remark._replace(line=line)
+
+    def _kind(self, verb: re.Match[str], rest: str, formulas: list[Formula]) -> str:
         """Which plain verb an opening stands for. 'Suppose we have data' is prose, and 'Take' only brings in names."""
         if verb["plain"]:
             return verb["plain"]
@@ -238,13 +267,13 @@ class _Reader:
         is_direct = rest.lstrip().startswith(_MARK) and not formulas[0][2]
         return "Let" if is_new and ("∈" in more or is_direct and set(SYMBOLS) & set(more)) else ""
 
-    def _mixed(self, words: list[str], formulas: list[tuple[str, int, bool]]) -> list[Piece]:
+    def _mixed(self, words: list[str], formulas: list[Formula]) -> list[Piece]:
         pieces: list[Piece] = [words[0]]
         for (latex, line, _), after in zip(formulas, words[1:]):
             pieces += [*self._pieces(tokenized(latex, line, self.macros)), after]
         return pieces
 
-    def _clause(self, words: list[str], formulas: list[tuple[str, int, bool]]) -> list[Piece]:
+    def _clause(self, words: list[str], formulas: list[Formula]) -> list[Piece]:
         """The condition that these words open with, if any: 'If $a > 0$, then' or 'where $A$ is symmetric'."""
         if not (found := re.match(rf"[\s,(*_]*{CONDITION}", words[0], re.IGNORECASE)):
             return []
@@ -294,10 +323,11 @@ class _Reader:
                 self.tied.append((fact.left, fact.right))
         return Assumption(line, facts, unread)
 
-    def _display(self, tokens: list[Token], clauses: list[list[Piece]]) -> Iterator[Chain]:
+    def _display(self, tokens: list[Token], clauses: list[list[Piece]]) -> Iterator[Chain | Remark]:
         rows: list[list[Token]] = []
         for written in split(balanced(tokens), "\\\\"):
             written, clause = worded_condition(written)
+            yield from remarks(reason(written), self.names, tokens[0].line) if written else ()
             row, clauses = without_remarks(written), [*clauses, clause]
             if (
                 row

@@ -30,12 +30,22 @@ def worded_condition(row: list[Token]) -> tuple[list[Token], list[Piece]]:
         found = re.match(rf'"\(?{CONDITION}', token.text)
         words = [t.text for t in row[k:] if t.text[0] == '"' and t.text not in ('"and', '"with', '")')]
         if k and found and not all(map(QUANTIFIER.match, words)):
-            pieces: list[Piece] = [token.text[found.end() :]]
-            for is_text, group in itertools.groupby(row[k + 1 :], lambda t: t.text[0] == '"'):
-                run = trimmed(list(group))
-                pieces += [" " + " ".join(t.text[1:] for t in run) + " "] if is_text else [run] * bool(run)
-            return row[:k], pieces
+            return row[:k], [token.text[found.end() :], *_mixed(row[k + 1 :])]
     return row, []
+
+
+def reason(row: list[Token]) -> list[Piece]:
+    r"""The reason at the end of a row, such as `\text{since $A$ is symmetric}`."""
+    rest = row[next((k for k, token in enumerate(row) if k and _REASON.match(token.text)), len(row)) :]
+    return [piece for piece in _mixed(rest) if isinstance(piece, str) or piece[0].text not in SYMBOLS]
+
+
+def _mixed(tokens: list[Token]) -> list[Piece]:
+    pieces: list[Piece] = []
+    for is_text, group in itertools.groupby(tokens, lambda t: t.text[0] == '"'):
+        run = trimmed(list(group))
+        pieces += [" " + " ".join(t.text[1:] for t in run) + " "] if is_text else [run] * bool(run)
+    return pieces
 
 
 def trimmed(tokens: list[Token]) -> list[Token]:

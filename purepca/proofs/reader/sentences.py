@@ -71,6 +71,7 @@ class Sentence:
         self.lead = ""  # the words before the formula that is being read
         if (refused := wording.WEAKENING.search(self.words)) and verb != "Define":
             raise ValueError(f"a hypothesis with the word '{refused[0]}' is not read: write it as a formula")
+        self.result.unread.extend(found[0] for found in wording.LIKEWISE.finditer(self.words))
         for clause in self._clauses(pieces):
             self._read(*clause)
 
@@ -132,6 +133,8 @@ class Sentence:
         for k, piece in enumerate(pieces):
             if not isinstance(piece, str) and self.verb != "Define" and "∈" in texts(piece):
                 pieces[k] = self._declarations(piece)
+        if self.verb == "Let" and "eigenvector" in self.words:
+            self._declare_eigenpairs(pieces)
         self._describe(pieces)
         facts = self.result.facts[start:]
         if ranges and not every and self.verb == "Assume" and facts and not any(fact.free for fact in facts):
@@ -140,6 +143,21 @@ class Sentence:
             self.result.facts[start:] = [
                 self._form(fact, every, "≠" in texts(ranges)) for fact in self.result.facts[start:]
             ]
+
+    def _declare_eigenpairs(self, pieces: list[Piece]) -> None:
+        """In '$v$ be an eigenvector of $A$ with eigenvalue $a$', new names take their shapes from the words."""
+        words = ["", *(piece if isinstance(piece, str) else "" for piece in pieces), ""]
+        for k, matrix in enumerate(pieces):
+            if isinstance(matrix, str) or not re.search(r"\bbe\b.*eigenvectors? of\s*$", words[k]) or k < 2:
+                continue
+            shapes = {k - 2: self.reader.read(matrix).shape[0]}
+            shapes |= {k + 2: 1} if re.search(r"eigenvalues?\s*$", words[k + 2]) and pieces[k + 2 :] else {}
+            for at, rows in shapes.items():
+                parts = [] if isinstance(piece := pieces[at], str) else split(piece, ",")
+                if all(texts(part) == ["…"] or _is_name(part) and not self._known(part) for part in parts):
+                    for name, over in self._families(parts):
+                        self.names.meanings[name] = x = terms.family(name, rows, 1, over, next(serials))
+                        self.result.variables.append(x)
 
     def _every_vector(self, ranges: list[Token]) -> Term | None:
         name = next(filter(is_letter, texts(ranges)), "")
@@ -424,6 +442,7 @@ class Sentence:
                         f"it is not clear whether what follows '{self.lead.strip(' ,;')}' is assumed: "
                         "if it is, start a sentence with Assume"
                     )
+                self._implicit_family([*waiting, *sides])
                 for first in [*(each for each in waiting if texts(each) != ["…"]), sides[0]]:
                     self._implicit([first, *sides[1:]])
                 if any(texts(each) == ["…"] for each in waiting):
@@ -452,6 +471,14 @@ class Sentence:
             elif texts(part) != ["…"]:
                 nouns.append(self.reader.read(part))
         return nouns
+
+    def _implicit_family(self, parts: list[list[Token]]) -> None:
+        r"""'Let $a_1 \ge \dots \ge a_d$' and 'Let $a_1, \dots, a_d > 0$' declare a family of numbers."""
+        for k in range(1, len(parts) - 1) if self.verb == "Let" else ():
+            if texts(parts[k]) == ["…"] and _is_name(last := parts[k + 1]) and not self._known(last):
+                alike = [part for part in parts[:k] if _is_name(part) and texts(part[:2]) == texts(last[:2])]
+                for name, over in self._families([*alike, parts[k], last]) if alike else ():
+                    self._declare(name, over, Cursor([Token("\\R", self.line)]))
 
     def _implicit(self, sides: list[list[Token]]) -> None:
         r"""'Let $\lambda > 0$' declares a number, and 'Let $k \le d$' a whole one."""

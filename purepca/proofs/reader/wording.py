@@ -24,10 +24,11 @@ HARMLESS = re.compile(
     "|multiplier|step|rate|model)s?|lagrange|learning|training|ridge|regulari[sz]ation|penalty|strength|noise"
 )
 CONSEQUENCE = re.compile(
-    r"[,;] *so\b|^\W*so\b|\b(then|hence|thus|therefore|consequently|it follows|which (gives|implies|means|yields)"
-    r"|we (want|get|obtain|claim|find|see)|show|prove|check|verify|deduce|conclude)\b",
+    r"([,;] *|^\W*)so\b(?! (is|are)\b)|\b(then|hence|thus|therefore|consequently|it follows|show|prove"
+    r"|which (gives|implies|means|yields)|we (want|get|obtain|claim|find|see)|check|verify|deduce|conclude)\b",
     re.IGNORECASE,
 )
+LIKEWISE = re.compile(r"\b(so|as) (is|are|has|have|do|does)\b|\b(is|are) too\b")
 _NAMING = re.compile("covariance|correlation|gram|scatter|weight|eigen(vector|value)s?")  # these can only add
 _OF_ALL = "(orthonormal|(?:linearly )?independent)"
 _FOLLOWING = re.compile(
