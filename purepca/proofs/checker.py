@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Callable
@@ -15,7 +16,7 @@ from .reader.formulas import Formulas
 from .reader.relations import Link
 from .reader.remarks import Remark
 from .reader.tokens import ReadError, Token, texts
-from .search.decision import QUICK
+from .search.decision import QUICK, counters
 from .search.lemmas import fitted
 from .verdicts import Judge, Verdict
 
@@ -136,7 +137,7 @@ class Checker:
             self._meaningful(decide, section.theory, section.doubts)
             self._meaningful(decide, theory, list(supposed))
             each = (
-                theory.induct(fact, induction, decide) if induction else theory.prove(fact, decide)
+                theory.induct(fact, induction, decide) if induction else _proof(theory, fact, decide)
                 for fact in link.facts
             )
             return frozenset().union(*each)
@@ -214,6 +215,17 @@ class Checker:
             yield from (self._step(theory, link) for link in links)
         if section.holds and kind != "Mistake" and not section.unread:
             section.theorem = theory.theorem(facts or section.shown)
+
+
+def _proof(theory: Theory, fact: Fact, decide: Decider) -> Needs:
+    """A direct one, or else an induction on an exponent or on the length of a sum such as Σ k²."""
+    try:
+        return theory.prove(fact, decide)
+    except Unproved as unproved:
+        for m in () if unproved.complaint else counters(fact)[:1]:
+            with contextlib.suppress(Unproved):
+                return theory.induct(fact, m, decide)
+        raise
 
 
 def _values(theorem: Theorem, citation: Citation) -> tuple[dict[Term, Term], list[str]]:

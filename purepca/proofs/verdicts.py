@@ -14,7 +14,7 @@ from .kernel.polynomials import Clock
 from .kernel.rules import Needs
 from .kernel.terms import FORMS, Fact, Term, inside, term, unknowns
 from .kernel.theory import Decider, Theory, Unproved
-from .search.decision import QUICK, THOROUGH, Plan, decide, left_over
+from .search.decision import QUICK, THOROUGH, Plan, counters, decide, left_over
 from .search.lemmas import Library
 
 SECONDS = 5.0  # of processor time, for one step
@@ -151,12 +151,8 @@ def _complaint(failure: Unproved, line: int) -> str:
 
 
 def _advice(fact: Fact) -> str:
-    for x in inside(*fact.terms):
-        counts = x.op == "total" and not any(y.op in ("entry", "member") for y in inside(x))
-        if counts or x.op == "pow" and x.args[1].op != "number":
-            return (
-                f"it may need an induction: write 'By induction on ${x.args[1].args[2] if counts else 'm'}$' before it"
-            )
+    if found := counters(fact):
+        return f"it may need a lemma of its own, with 'By induction on ${found[0]}$' before it"
     if fact.relation == "=":
         return "it would help to split the step, so that each part uses one hypothesis, or to cite a theorem"
     return (

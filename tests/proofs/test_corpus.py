@@ -13,6 +13,24 @@ def test_first_course(is_true, text):
     assert corpora.outcome(check(text)) == ("proved" if is_true else "false")
 
 
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\sum_{k=1}^m (2 k - 1) = m^2",
+        r"A^m x = c^m x",
+        r"\left( \sum_i (x_i - c)(y_i - 1) \right)^2 \le \sum_i (x_i - c)^2 \sum_j (y_j - 1)^2",
+        r"((c X)^T (c X))^{-1} = (X^T X)^{-1} / c^2",
+    ],
+)
+def test_induction_and_lemmas_that_are_not_asked_for(step):
+    text = (
+        r"Let $A \in \mathbb{R}^{n \times n}$, $x, y \in \mathbb{R}^n$, $m \in \mathbb{N}$ and $c > 0$."
+        r" Let $X \in \mathbb{R}^{n \times d}$ have full column rank."
+    )
+    given = " Assume $A x = c x$." * step.startswith("A")
+    assert corpora.outcome(check(f"{text}{given} $$ {step} $$")) == "proved"
+
+
 def test_an_equation_that_can_be_applied_for_ever():
     text = r"Let $P \in \mathbb{R}^{n \times n}$ be an orthogonal projection. Let $x \in \mathbb{R}^n$."
     assert corpora.outcome(check(text + r" $$ x^T P x \le x^T x $$")) == "proved"

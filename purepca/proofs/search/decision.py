@@ -45,6 +45,17 @@ def relevant(facts: Mapping[Fact, Needs], goal: Fact) -> dict[Fact, Needs]:
     return {fact: facts[fact] for fact in kept}
 
 
+def counters(fact: Fact) -> list[Term]:
+    """The whole numbers on which an induction may prove a fact. No dimension is one."""
+    terms = inside(*fact.terms)
+    counts = [x.args[1] for x in terms if x.op == "pow"]
+    counts += [
+        x.args[1].args[2] for x in terms if x.op == "total" and not any(y.op in ("entry", "member") for y in inside(x))
+    ]
+    dimensions = inside(*(term(n) for x in terms for n in x.shape))
+    return [m for m in inside(*counts) if m.op == "size" and m not in dimensions]
+
+
 def _started(facts: Mapping[Fact, Needs], goals: Sequence[Fact], clock: Clock, unroll: bool) -> Search:
     search = Search(Kernel(facts, goals, clock, unroll))
     knowns = [known for fact in facts if fact.relation not in FORMS for known in search.kernel.given(fact)]

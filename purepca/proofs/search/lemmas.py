@@ -112,6 +112,7 @@ class Lemmas:
                 self.visit(x)
         self._pairs(terms)
         self._pythagoras()
+        self._sums_of_squares()
         self._projections()
         vectors = [x for x in self.shown if x.op in ("variable", "member", "named") and x.shape[1] == 1 != x.shape[0]]
         for fact, (x, y) in itertools.product(self.kernel.facts, itertools.combinations(vectors[:3], 2)):
@@ -173,6 +174,15 @@ class Lemmas:
         for a, b in itertools.permutations(halves, 2) if len(halves) == 2 and self.goals[0].relation != "=" else ():
             if a.shape == b.shape:
                 self.use("projection_shorter", X=a, Y=b)
+
+    def _sums_of_squares(self) -> None:
+        """Σ aᵢ² and Σ bᵢ² are squared lengths, to which Cauchy and Schwarz's inequality applies."""
+        summed = [x.args[1] for x in self.shown if x.op == "total" and x.args[1].args[1] == ONE]
+        squares = [x.args[0] for x in self.shown if x.op == "pow" and x.shape == SCALAR and x.args[1] == term(2)]
+        columns = [grid(x, i, fresh("j", 1)) for x in squares for i in summed if x.free == {i} and not i.args[2].free]
+        for a, b in itertools.combinations(columns[:3], 2) if self.goals[0].relation != "=" else ():
+            if a.shape == b.shape:
+                self.use("cauchy_schwarz", X=a, Y=b)
 
     def _one_sided_inverses(self) -> None:
         """Σₖ Aᵢₖ Bₖⱼ = δᵢⱼ, with all three subscripts over one range, is A B = I."""
@@ -248,6 +258,10 @@ class Lemmas:
                     for y in inside(other):
                         self.visit(y)
                     yield other
+        if x.op == "mul" and x.args[0] == x.args[1].T and (half := plain(x.args[1])).op == "mul":
+            c, a = half.args
+            if c.shape == SCALAR and self.invert(gram := a.T * a):
+                yield self._inverses[gram] / c**2
         i, j, lone = fresh("i", n), fresh("j", n), self.kernel.algebra.lone
         if all(any(lone(f)[0] == DELTA for f in m) for m in self.kernel.meaning.scalar(entry(x, i, j))):
             yield grid(delta(i, j) / entry(x, i, i), i, j)
