@@ -35,7 +35,7 @@ def by_numbers(judge, theory, facts, line, prove):
 
 @pytest.mark.parametrize("name", [name for name, claim in CLAIMS.items() if claim.code])
 def test_every_mutant_fails_its_claim(name, monkeypatch):
-    assert holds(name, 0.5)
+    assert holds(name)
     survivors = []
     for function in CLAIMS[name].code:
         for place, code in mutants(function):
@@ -45,14 +45,14 @@ def test_every_mutant_fails_its_claim(name, monkeypatch):
                     quick.setattr(Judge, "verdict", by_numbers)
                     if any(re.search(pattern, place) for pattern in UNSEEN) or not holds(name):
                         continue
-                survivors += [place] * holds(name, 0.5)
+                survivors += [place] * holds(name)
     assert not survivors
 
 
 def test_a_verifier_with_no_error_is_noticed(monkeypatch):
     original = verifier.Enclosure
     monkeypatch.setattr(verifier, "Enclosure", lambda *fields: original(*fields)._replace(error=0))
-    assert not holds("verifier_code", 0.5)
+    assert not holds("verifier_code")
 
 
 def test_doubled_eigenvalues_are_noticed(monkeypatch):
