@@ -139,7 +139,7 @@ def test_an_interrupt_at_any_line_changes_nothing():
 
         def interrupt(frame, event, argument, stop=stop, lines=lines):
             is_ours = frame.f_globals["__name__"].startswith("purepca") and "<" not in frame.f_code.co_name
-            if event == "line" and is_ours and next(lines) == stop**2 // 100 + stop:
+            if event == "line" and is_ours and next(lines) == stop:
                 raise KeyboardInterrupt
             return interrupt
 
@@ -153,7 +153,7 @@ def test_an_interrupt_at_any_line_changes_nothing():
         finally:
             sys.settrace(tracer)
         assert (trial.n_samples_, trial.explained_variance_) in ((1002, before), (1003, after))
-    assert stop > 1 and trial.explained_variance_ == after and model.explained_variance_ == before
+    assert stop > 30 and trial.explained_variance_ == after and model.explained_variance_ == before
 
 
 @pytest.mark.parametrize("weights", [[1000] * 6, [1e-300, 1, 2, 3, 4, 5]])
