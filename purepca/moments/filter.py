@@ -1,4 +1,4 @@
-"""The one floating-point filter. It stands in for a block's exact sums only where it is proved to change no variance.
+"""The one floating-point filter. It stands in for a block's exact sums only where its error is proved to be small.
 
 Take a guess g at the mean from each column, z = x - g, and let T = ZᵀZ, with H the same scaled to a unit diagonal.
 Suppose that H has no eigenvalue below c, which one elimination shows. Then, with u = ε / 2:
