@@ -10,7 +10,7 @@ from ..linalg.checks import MAX_SIZE, as_number, as_row, check_choice, is_whole
 from ..linalg.compact import BOARD_HEAP, Function, tidily
 from ..linalg.shapes import Vector
 from ..linalg.verified.integers import to_float, to_integer
-from ..moments.rows import is_plain_row
+from ..moments.cells import is_plain_row
 from ..moments.running import Running, no_rows, with_row
 from ..numerics.limits import q_growth, q_tail, quantile, t2_tail
 from ..numerics.running_fit import RunningFit

@@ -8,10 +8,11 @@ from ..linalg.compact import tidily
 from ..linalg.primitives import BLOCK_ROWS, DOT_ROUNDS_ONCE
 from ..linalg.shapes import Vector
 from ..linalg.verified.integers import to_float
+from .cells import Block, is_plain_row
 from .exact import Column, float_column
 from .filter import as_sums
 from .names import arranged
-from .rows import Block, Table, check_size, is_plain_row
+from .rows import Table, check_size
 from .sums import Sums, add_sums, sums_of
 from .written import written_column
 

@@ -1,14 +1,14 @@
 """The one floating-point filter. It stands in for a block's exact sums only where its error is proved to be small.
 
-Take a guess g at the mean from each column, z = x - g, and let T = ZᵀZ, with H the same scaled to a unit diagonal.
-Suppose that H has no eigenvalue below c, which one elimination shows. Then, with u = ε / 2:
+`dot` works to the length of three floats and rounds once, so what cancels in it costs no digit. About a guess g at the
+mean, each entry of the scatter is then one dot product of two columns as they are, with a few more terms:
 
-- rounding each z changes the scatter in any direction by at most 2u √(d / c) of itself;
-- an error of norm η in H changes it by at most η / c. `dot` rounds each entry once, so η = u ‖H‖. If that is too much,
-  a second `dot` finds what the rounding lost.
+    Tᵢⱼ = Σ (xᵢ - gᵢ)(xⱼ - gⱼ) = Σ xᵢ xⱼ - gᵢ sⱼ - rᵢ gⱼ,   where s = Σ x and r = s - n g
 
-So c follows from the error that is allowed. A bound on the scatter in every direction is one on every eigenvalue, and
-it survives scaling and more rows.
+Let H be T scaled to a unit diagonal. If it has no eigenvalue below c, which one elimination shows, errors of norm η in
+H change the scatter in any direction by at most η / c of itself. That is a bound on every eigenvalue, and it survives
+scaling and more rows. Rounding T makes η = u ‖H‖, with u = ε / 2. If that is too much, a second `dot` finds what the
+rounding lost.
 
 Source: Shewchuk, Adaptive precision floating-point arithmetic (1997), for filters; Demmel and Veselić, Jacobi's method
 is more accurate than QR (1992), theorem 2.3.
@@ -18,20 +18,22 @@ Proofs: filter_bound, filter_code.
 import math
 from typing import NamedTuple, Optional
 
-from ..linalg.primitives import EPSILON, PRECISION, dot, hypot, truediv
-from ..linalg.shapes import Matrix, Rows, Vector
-from ..linalg.vectors import diagonal_of, mirrored
-from ..linalg.verified.conditioning import is_conditioned
+from ..linalg.primitives import EPSILON, dot, hypot, truediv
+from ..linalg.shapes import Rows, Vector
+from ..linalg.vectors import mirrored
+from ..linalg.verified.conditioning import CONDITIONED, is_conditioned
 from ..linalg.verified.integers import as_ratio, to_integer
+from .cells import Block
 from .sums import Sums
 
 U = EPSILON / 2
+_NARROW = 32  # with more columns, new floats are worth making: they lie together in memory
 
 
 class Scatter(NamedTuple):
     n: int
-    guesses: list[float]
-    totals: list[float]  # Σ z
+    guesses: Vector
+    offsets: Vector  # r
     high: Rows  # T
     low: Optional[Rows]  # what rounding it lost
     ends: list[tuple[float, float]]
@@ -40,92 +42,121 @@ class Scatter(NamedTuple):
     doubt: float  # what `error` does not cover: entry (i, j) may be off by this much of √(Tᵢᵢ Tⱼⱼ)
 
 
-def least_eigenvalue(width: int, eta: float, allowed: float) -> float:
-    """A c for which 2u √(d / c) + η / c is within the allowed error."""
-    return (2 * U * math.sqrt(width) / allowed + math.sqrt(eta / allowed)) ** 2
+class Tailed(NamedTuple):
+    """A column, followed by the terms that centre its products. A constant one is all zeros."""
+
+    entries: list[float]
+    facing: Vector  # its other tail, for when it stands on the left
+    guess: float
+    offset: float
+    rest: float  # what the plain sum lacks of s
 
 
-def _is_ordinary(column: Vector, guess: float, z: Vector, square: float) -> bool:
-    """Whether a column is constant, or has a spread far from underflow, overflow and the rounding of its cells."""
-    if abs(guess) + math.sqrt(square) >= 2.0**PRECISION and int in map(type, column):  # x - g would round x first
-        return False
-    return max(2.0**-100, len(z) * guess * guess * 2.0**-60) < square < 2.0**100 or not any(z)
+def with_tail(entries: list[float], total: float, ones: Vector) -> Tailed:
+    n, guess = len(entries), total / len(entries)
+    entries.append(-total)
+    rest = dot(entries, ones)
+    offset = dot((total, rest, guess), (1.0, 1.0, -1.0 * n))
+    entries[n:] = total, rest, guess, 1.0
+    return Tailed(entries, (-guess, -guess, -offset, 0.0), guess, offset, rest)
+
+
+def _tailed(entries: list[float], total: float, ones: Vector) -> Tailed:
+    n, first = len(entries), entries[0]
+    if abs(first * n - total) <= 4 * U * abs(total) and entries.count(first) == n:
+        return Tailed([0.0] * (n + 4), [0.0] * 4, first, 0.0, 0.0)
+    return with_tail(entries, total, ones)
+
+
+def facing(column: Tailed) -> list[float]:
+    entries = column.entries[:]
+    entries[-4:] = column.facing
+    return entries
+
+
+def _is_ordinary(column: Tailed, square: float) -> bool:
+    """Whether its spread is 0 or far from underflow, and it cannot have had an integer too long for a float."""
+    return (square > 2.0**-100 or not any(column.entries)) and abs(column.guess) + math.sqrt(square) < 1 / EPSILON
+
+
+def _rounded_products(columns: list[Tailed]) -> Optional[Rows]:
+    """T, unless it is plain that the filter will fail."""
+    lower: Rows = []
+    rights = [column.entries for column in columns]
+    for i, left in enumerate(map(facing, columns)):
+        lower.append([dot(left, right) for right in rights[: i + 1]])
+        if not _is_ordinary(columns[i], lower[i][i]):
+            return None
+        if i == 24 and not is_conditioned(lower, i + 1, CONDITIONED):  # collinear columns mostly show this early
+            return None
+    return mirrored(lower)
+
+
+def _lost(columns: list[Tailed], high: Rows) -> Rows:
+    """T - high."""
+    lower: Rows = [[] for _ in columns]
+    for i, left in enumerate(map(facing, columns)):
+        for other, entry in zip(columns[: i + 1], high[i]):
+            left[-1] = -entry
+            lower[i].append(dot(left, other.entries))
+    return mirrored(lower)
+
+
+def _errors(columns: list[Tailed], high: Rows) -> tuple[float, float]:
+    """η in two parts: that of rounding T, and all that is of the order of u², which a second `dot` leaves.
+
+    Centring makes four errors in Tᵢⱼ, each at most aᵢ aⱼ: those of s and of r, `dot`'s own, and rᵢ rⱼ / n since g is
+    not the mean. They count twice, since they move the scales too.
+    """
+    n, roots = len(columns[0].entries) - 4, [math.sqrt(row[i]) or math.inf for i, row in enumerate(high)]
+    norm = hypot(*[hypot(*map(truediv, row, roots)) / root for row, root in zip(high, roots)])
+    fine = math.sqrt(U * U + 16 * (4 * (n + 4) * U) ** 3)
+    a = [(abs(column.rest) + abs(column.offset) + fine * n * abs(column.guess)) / math.sqrt(n) for column in columns]
+    return U * norm, 8 * hypot(*map(truediv, a, roots)) ** 2 + 4 * len(high) * fine * fine
 
 
 def _looks_rounded(column: Vector, total: float) -> bool:
     """No component of this block is null, so a column of fractions that passes for whole numbers does no harm."""
-    return bool(total % 1 or any(x % 1 for x in column[:8]) or isinstance(column[0], float) and abs(column[0]) > 1 / U)
+    return bool(total % 1 or any(x % 1 for x in column[:8]))
 
 
-def _lost(columns: Rows, high: Rows) -> Rows:
-    """T - high, by putting -highᵢⱼ × 1 at the end of each dot product."""
-    lower: Rows = []
-    for column in columns:
-        column.append(1.0)
-    for i, column in enumerate(columns):
-        lower.append([])
-        copy = column[:]
-        for other, entry in zip(columns[: i + 1], high[i]):
-            copy[-1] = -entry
-            lower[i].append(dot(copy, other))
-    return mirrored(lower)
-
-
-def _products(centred: Rows, allowed: float) -> Optional[Rows]:
-    """T. Collinear columns mostly show among the first few, and then the rest is not worth summing."""
-    lower: Rows = []
-    for i, z in enumerate(centred):
-        if i == 24 and not is_conditioned(lower, i, least_eigenvalue(len(centred), 0.0, allowed)):
+def filtered(block: Block, allowed: float, with_ends: bool, few: bool) -> Optional[Scatter]:
+    """The scatter of a block, or None. If only a `few` large variances are wanted, T's rounding may stay in doubt."""
+    cells, n, d = block.columns, len(block.columns[0]), len(block.columns)
+    # `dot` is as accurate as this only for floats.
+    floats = map(list, cells) if block.only_floats and d <= _NARROW else ([x + 0.0 for x in c] for c in cells)
+    columns = list(map(_tailed, floats, block.totals, [[1.0] * (n + 1)] * d))
+    high = _rounded_products(columns)
+    if not high:
+        return None
+    rounding, slight = _errors(columns, high)
+    eta, low, doubt = rounding + slight, None, 0.0
+    # What the filter does not take of the error is left for the test, so it tries a quarter first.
+    least = next((c for c in (4 * eta / allowed, eta / allowed) if is_conditioned(high, d, c)), 0.0)
+    if not least:
+        eta, least = slight, CONDITIONED + slight / allowed
+        if not is_conditioned(high, d, least):
             return None
-        lower.append([dot(z, other) for other in centred[: i + 1]])
-    return mirrored(lower)
-
-
-def filtered(columns: Matrix, totals: Vector, allowed: float, with_ends: bool, few: bool) -> Optional[Scatter]:
-    """The scatter of a block of floats, or None. If only a `few` large variances are wanted, η may be left in doubt."""
-    n, d = len(columns[0]), len(columns)
-    means = [total / n for total in totals]
-    guesses = [float(x[0]) if abs(x[0] - mean) <= 4 * U * abs(mean) else mean for x, mean in zip(columns, means)]
-    centred = [[x - guess for x in column] for column, guess in zip(columns, guesses)]
-    high = _products(centred, allowed)
-    if not high or not all(map(_is_ordinary, columns, guesses, centred, diagonal_of(high))):
-        return None
-    ones, roots = [1.0] * n, [math.sqrt(row[i]) or math.inf for i, row in enumerate(high)]
-    sums = [dot(z, ones) for z in centred]
-    # T is about the guess, not the mean. The difference counts as error, and so does all that is of the order of u².
-    offset = hypot(*map(truediv, sums, roots)) ** 2 / n + 4 * d * U * U
-    eta = offset + U * hypot(*[hypot(*map(truediv, row, roots)) / root for row, root in zip(high, roots)])
-
-    def proves(eta: float, error: float) -> bool:
-        return is_conditioned(high, d, least_eigenvalue(d, eta, error))
-
-    low, doubt = None, 0.0
-    if proves(eta, allowed / 4):  # which leaves more for the test
-        error = allowed / 4
-    elif proves(eta, allowed):
-        error = allowed
-    elif proves(offset, allowed * 2 / 3):  # then the rounding of T is made up for, or left in doubt
-        error = allowed * 2 / 3
-        low, doubt = (None, U) if few else (_lost(centred, high), 0.0)
-    else:
-        return None
-    ends = [(min(column), max(column)) for column in columns] if with_ends else []
-    return Scatter(n, guesses, sums, high, low, ends, list(map(_looks_rounded, columns, totals)), error, doubt)
+        low, doubt = (None, U) if few else (_lost(columns, high), 0.0)
+    ends = [(min(column), max(column)) for column in cells] if with_ends else []
+    _, _, guesses, offsets, _ = zip(*columns)
+    rounded = list(map(_looks_rounded, cells, block.totals))
+    return Scatter(n, guesses, offsets, high, low, ends, rounded, eta / least, doubt)
 
 
 def as_sums(scatter: Scatter) -> Sums:
-    """The same moments as integer sums about zero, which add to others. Each z is kept to 2⁻⁶⁴ of its spread."""
-    n, guesses, totals, high, low = scatter[:5]
+    """The same moments as integer sums about zero, which add to others. Each column is kept to 2⁻⁶⁴ of its spread."""
+    n, guesses, offsets, high, low = scatter[:5]
     bits = [max(0, 64 - math.frexp(row[i] / n)[1] // 2) if row[i] else 0 for i, row in enumerate(high)]
     bits = [b if high[j][j] else as_ratio(guesses[j])[1].bit_length() - 1 for j, b in enumerate(bits)]
-    origins, offsets = list(map(to_integer, guesses, bits)), list(map(to_integer, totals, bits))
+    origins, moves = list(map(to_integer, guesses, bits)), list(map(to_integer, offsets, bits))
     lower = [[n]]
-    for i, (g, s, a) in enumerate(zip(origins, offsets, bits)):
+    for i, (g, s, a) in enumerate(zip(origins, moves, bits)):
         row = [to_integer(x, a + b) for x, b in zip(high[i][: i + 1], bits)]
         if low:
             row = [t + to_integer(x, a + b) for t, x, b in zip(row, low[i], bits)]
         total = n * g + s
-        lower.append([total] + [t + total * h + g * r for t, h, r in zip(row, origins, offsets)])
+        lower.append([total] + [t + total * h + g * r for t, h, r in zip(row, origins, moves)])
     ends = [(to_integer(least, b), to_integer(greatest, b)) for (least, greatest), b in zip(scatter.ends, bits)]
     denominators = [1] + [1 << b for b in bits]
     return Sums(lower, denominators, 1, ends and [(1, 1)] + ends, [False] + scatter.rounded, *scatter[-2:])

@@ -2,23 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
-from ..linalg.checks import MAX_SIZE, as_number, as_row, is_whole
+from ..linalg.checks import MAX_SIZE, as_row
 from ..linalg.primitives import BLOCK_ROWS
-from ..linalg.shapes import Matrix, Vector
+from ..linalg.shapes import Vector
+from .cells import PLAIN_CELLS, PLAIN_ROWS, Block, are_finite, checked_cell, kinds_in, take_weights, totals_of
 from .names import arranged, labels_of
 
 MAX_WORK = 5e10
-_PLAIN_ROWS, _PLAIN_CELLS = {list, tuple}, {float, int, bool}
 _SHAPE = "Reshape your data so that each sample is a row of numbers, as in [[1, 2], [3, 4]]"
-
-
-class Block(NamedTuple):
-    columns: Matrix  # floats and integers
-    totals: Vector  # each column's plain sum
-    weights: Optional[Vector]
-    written: Optional[Sequence[Sequence[Any]]]  # the columns as they were given, if some cells are fractions or texts
 
 
 def check_size(rows: int, columns: int) -> None:
@@ -108,7 +101,7 @@ class Table:
 
     def _cells(self, row: Any) -> Optional[Sequence[Any]]:
         """A row's cells, or None if it is no row. Labelled ones are put in the order of the first, or of the fit."""
-        cells, labels = as_row(row), None if type(row) in _PLAIN_ROWS else labels_of(row)
+        cells, labels = as_row(row), None if type(row) in PLAIN_ROWS else labels_of(row)
         if cells and labels and (self.expected or len(cells) == (self.width or len(cells))):
             self.names, picks = arranged(labels, self.names, self.width)
             cells = [cells[j] for j in picks] if picks else cells
@@ -131,7 +124,7 @@ class Table:
                 self._plain_rows(list(zip(*columns)), start)
             count = len(columns[0])
             block = self._checked(
-                columns, texts, start, None if weights is None else _take_weights(weights, start, count)
+                columns, texts, start, None if weights is None else take_weights(weights, start, count)
             )
             start += count
             if block.columns:
@@ -140,17 +133,18 @@ class Table:
             raise ValueError(f"sample_weight is longer than the {start} rows; give one weight for each row")
 
     def _columns(self, chunk: list[Any], start: int) -> list[Any]:
-        if self.width is None and type(chunk[0]) in _PLAIN_ROWS:
+        if self.width is None and type(chunk[0]) in PLAIN_ROWS:
             self.width = len(chunk[0]) or None
-        if not set(map(type, chunk)) <= _PLAIN_ROWS or set(map(len, chunk)) != {self.width}:
+        if not set(map(type, chunk)) <= PLAIN_ROWS or set(map(len, chunk)) != {self.width}:
             chunk = self._plain_rows(chunk, start)
         return list(zip(*chunk))
 
     def _checked(self, columns: Any, written: Any, start: int, weights: Optional[Vector]) -> Block:
-        if (written or self.may_round or _are_plain(columns)) and (not weights or all(weights)):
-            totals = _totals(columns)
-            if _are_plain([totals]) and math.isfinite(sum(totals)):  # only if every cell is: one pass in C checks all
-                return Block(columns, totals, weights, written)
+        kinds = set() if written or self.may_round else kinds_in(columns)
+        if kinds <= PLAIN_CELLS and (not weights or all(weights)):
+            totals = totals_of(columns)
+            if are_finite(totals):
+                return Block(columns, totals, kinds == {float}, weights, written)
         rows, kept = [], []
         for i, row in enumerate(zip(*columns)):
             numbers = self._numbers(row, start + i)
@@ -160,9 +154,9 @@ class Table:
                 rows.append(numbers)
                 kept.append(i)
         columns, written = list(zip(*rows)), written and [[texts[i] for i in kept] for texts in written]
-        if not _are_plain(columns):
+        if not kinds_in(columns) <= PLAIN_CELLS:
             columns, written = [tuple(map(float, column)) for column in columns], columns
-        return Block(columns, _totals(columns), weights and [weights[i] for i in kept], written)
+        return Block(columns, totals_of(columns), False, weights and [weights[i] for i in kept], written)
 
     def _plain_rows(self, chunk: list[Any], start: int) -> list[Any]:
         rows = list(map(self._cells, chunk))
@@ -183,47 +177,15 @@ class Table:
         return rows
 
     def _numbers(self, row: Sequence[Any], i: int) -> list[Any]:
-        """Each cell as a float, unless it is an integer, a fraction or a decimal."""
-        numbers = []
-        for j, cell in enumerate(row):
-            try:
-                if type(cell) is float and cell - cell == 0:
-                    numbers.append(cell)
-                    continue
-                number = as_number(cell)
-                if number != number and self.missing == "error":
-                    raise ValueError("the value is missing (None or NaN); fill it, or use missing='drop' or 'impute'")
-            except (TypeError, ValueError) as error:
-                name = f" ({self.names[j]!r})" if self.names else ""
-                raise type(error)(f"row {i}, column {j}{name}: {error}") from None
-            is_exact = number == number and (hasattr(cell, "denominator") or hasattr(cell, "adjusted"))
-            numbers.append(int(cell) if is_whole(cell) and number % 1 == 0 else cell if is_exact else number)
+        numbers: list[Any] = []
+        try:
+            for cell in row:
+                numbers.append(checked_cell(cell, self.missing != "error"))
+        except (TypeError, ValueError) as error:
+            j = len(numbers)
+            name = f" ({self.names[j]!r})" if self.names else ""
+            raise type(error)(f"row {i}, column {j}{name}: {error}") from None
         return numbers
-
-
-def _are_plain(columns: Sequence[Sequence[Any]]) -> bool:
-    for column in columns:
-        kinds = list(map(type, column))
-        if kinds.count(float) < len(kinds) and not set(kinds) <= _PLAIN_CELLS:  # counting is the quicker
-            return False
-    return True
-
-
-def is_plain_row(row: Any, width: Optional[int]) -> bool:
-    """Whether a row needs no further check or conversion, as most of a stream's do."""
-    if type(row) not in _PLAIN_ROWS or len(row) != width or not set(map(type, row)) <= _PLAIN_CELLS:
-        return False
-    try:
-        return math.isfinite(sum(row, 0.0))
-    except OverflowError:
-        return False
-
-
-def _totals(columns: Matrix) -> list[float]:
-    try:
-        return [sum(column, 0.0) for column in columns]
-    except (ArithmeticError, TypeError, ValueError):  # an integer beyond every float, or no number at all
-        return [math.inf]
 
 
 class _NamedRows(list):  # type: ignore[type-arg]
@@ -245,17 +207,3 @@ def held(X: Any) -> Any:
         check_size(len(rows), len(as_row(rows[0]) or ()))
     rows.columns, rows.column_blocks = table.names, as_text and blocks.__iter__
     return rows
-
-
-def _take_weights(weights: Iterator[Any], start: int, count: int) -> list[float]:
-    taken = []
-    for i, weight in zip(range(start, start + count), weights):
-        try:
-            taken.append(math.nan if hasattr(weight, "__len__") else as_number(weight))
-        except (TypeError, ValueError):
-            taken.append(math.nan)
-        if not taken[-1] >= 0:
-            raise ValueError(f"sample_weight of row {i} is {weight!r}; a weight is a finite number, 0 or more")
-    if len(taken) < count:
-        raise ValueError(f"sample_weight ends before row {start + len(taken)}; give one weight for each row")
-    return taken

@@ -5,7 +5,7 @@ z = ((x - origin) - mean) / scale, its inverse covariance is a multiple of I - A
 has thousands of columns.
 
 >>> filler = Filler([0.0, 10.0], [0.0, 0.0], [1.0, 1.0], [[0.6, 0.8]], [], [])
->>> round(filled(Block([[3.0], [math.nan]], [3.0, math.nan], None, None), filler).columns[1][0], 9)
+>>> round(filled(Block([[3.0], [math.nan]], [3.0, math.nan], True, None, None), filler).columns[1][0], 9)
 14.0
 """
 
@@ -16,7 +16,7 @@ from ..linalg.basis import Basis
 from ..linalg.primitives import EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import gram, plus_multiple, times
-from ..moments.rows import Block
+from ..moments.cells import Block, totals_of
 from .standardize import standardized_rows
 
 # The least noise that a column is given, as a share of its variance. Rounding moves a fill that is uncertain anyway by
@@ -91,7 +91,7 @@ def filled(block: Block, filler: Filler) -> Block:
             columns[j][i] = int(origin[j]) + round(offset) if is_long else origin[j] + offset
             if written:
                 written[j][i] = columns[j][i]
-    return Block(columns, [sum(column, 0.0) for column in columns], block.weights, written)
+    return Block(columns, totals_of(columns), False, block.weights, written)
 
 
 def filler_of(model: Any) -> Filler:

@@ -7,8 +7,9 @@ from ..linalg.compact import tidily
 from ..linalg.primitives import DOT_ROUNDS_ONCE, SMALLEST, hypot
 from ..linalg.verified.acceptance import SLACK
 from ..moments.accumulator import Moments, in_integers
+from ..moments.cells import Block
 from ..moments.filter import Scatter, filtered
-from ..moments.rows import Block, Table
+from ..moments.rows import Table
 from ..moments.scaling import Scaling
 from .nulls import without_nulls
 from .options import Options, check_all_wanted, few_of
@@ -65,7 +66,7 @@ def solve_moments(moments: Moments, options: Options) -> Solution:
 def _summed(table: Table, options: Options, may_doubt: bool) -> Moments:
     def quick(block: Block) -> Optional[Scatter]:
         few = may_doubt and few_of(len(block.columns), options.wanted, options.solver) > 0
-        return filtered(block.columns, block.totals, _FILTER_ERROR, options.scale == "minmax", few)
+        return filtered(block, _FILTER_ERROR, options.scale == "minmax", few)
 
     can_filter = DOT_ROUNDS_ONCE and options.center and table.weights is None
     return Moments().read(table, _FILTER_ROWS, quick) if can_filter else Moments().read(table)

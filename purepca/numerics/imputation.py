@@ -15,8 +15,9 @@ from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.solvers import largest_pairs
 from ..linalg.vectors import gram, plus_diagonal, times
 from ..moments.accumulator import Moments
+from ..moments.cells import Block
 from ..moments.exact import float_column
-from ..moments.rows import Block, Table, check_size
+from ..moments.rows import Table, check_size
 from ..moments.scaling import Scaling
 from ..moments.sums import Sums, add_sums, sums_of
 from .em import Progress, normal_estimate

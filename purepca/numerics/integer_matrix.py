@@ -13,7 +13,7 @@ from ..linalg.errors import ConvergenceError
 from ..linalg.primitives import DOT_ROUNDS_ONCE, EPSILON, PRECISION, SMALLEST, bit_length, dot
 from ..linalg.shapes import Vector
 from ..linalg.vectors import mirrored, unit
-from ..linalg.verified.conditioning import is_conditioned
+from ..linalg.verified.conditioning import CONDITIONED, is_conditioned
 from ..linalg.verified.fixed_point import FixedMatrix
 from ..linalg.verified.floating_point import in_floats
 from ..linalg.verified.integers import Integers, as_ratio, largest_bits, root_of, shift, to_float, to_floats
@@ -23,10 +23,7 @@ from ..linalg.verified.square_root import integer_cholesky
 from .options import few_of
 from .spectrum import Request, Spectrum, proved_spectrum
 
-# With no eigenvalue below this once its diagonal is scaled to 1, a matrix keeps its eigenvalues to ε when it is held
-# in two floats, or when the rows of its factor are cut to _FACTOR_BITS.
-_CONDITIONED = 2.0**-24
-_FACTOR_BITS = PRECISION + 28
+_FACTOR_BITS = PRECISION + 28  # a conditioned matrix keeps its eigenvalues to ε when its factor's rows are cut to this
 
 
 def _is_conditioned(matrix: Integers, noise: list[int]) -> bool:
@@ -39,7 +36,7 @@ def _is_conditioned(matrix: Integers, noise: list[int]) -> bool:
         to_floats([shift(x, -a - b) for x, b in zip(row[: i + 1], halves)], -2 * PRECISION)
         for i, (row, a) in enumerate(zip(matrix, halves))
     )
-    return is_conditioned(lower, len(matrix), _CONDITIONED + max(map(to_float, noise, diagonal)))
+    return is_conditioned(lower, len(matrix), CONDITIONED + max(map(to_float, noise, diagonal)))
 
 
 def _as_it_is(matrix: Integers, denominator: int, request: Request, rank: Optional[int], extra: int = 0) -> Spectrum:

@@ -2,7 +2,7 @@
 
 from ..linalg.primitives import EPSILON, hypot
 from ..linalg.shapes import Matrix, Vector
-from ..moments.rows import Block
+from ..moments.cells import Block
 from ..moments.scaling import standardized
 
 
@@ -18,7 +18,7 @@ def standardized_rows(
 
     That is slow, and is spared where `spreads`, after scaling, show that rounding first does no harm.
 
-    >>> standardized_rows(Block([[2**60 + 1]], [2.0**60], None, None), [2.0**60], [0.0], [1.0])
+    >>> standardized_rows(Block([[2**60 + 1]], [2.0**60], False, None, None), [2.0**60], [0.0], [1.0])
     [(1.0,)]
     """
     columns, left = list(block.columns), list(origins)

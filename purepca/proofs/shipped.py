@@ -25,12 +25,13 @@ from ..linalg import (
     solvers,
     tridiagonal,
 )
+from ..linalg.primitives import dot
 from ..linalg.verified import acceptance
 from ..linalg.verified.fixed_point import FixedMatrix
 from ..linalg.verified.floating_point import FloatMatrix
 from ..moments import sums
 from ..moments.exact import Column
-from ..moments.filter import U, least_eigenvalue
+from ..moments.filter import facing, with_tail
 from .book import theorem
 from .kernel.terms import Fact, Term, column, diagonal, equal, identity, norm, norm2, scalars, table, unequal
 from .symbolic import Run, formula, runs
@@ -116,16 +117,14 @@ def merge_code(run: Run) -> Facts:
     yield equal(value(sums.add_sums(a, b)), value(a) + value(b))
 
 
-@claim(least_eigenvalue)
+@claim(with_tail, facing)
 def filter_code(run: Run) -> Facts:
-    """The c that the filter demands keeps 2u √(d / c) + η / c within the allowed error."""
-    root, noise, allowed = scalars("r s t")
-    run.assume(root > 0, noise >= 0, allowed > 0)
-    c = formula(run.call(least_eigenvalue, root**2, noise**2 * allowed, allowed))
-    part = 2 * Fraction(U) * root / allowed
-    yield equal(c, (part + noise) ** 2)
-    yield part + noise > 0
-    yield 2 * Fraction(U) * root / (part + noise) + noise**2 * allowed / (part + noise) ** 2 <= allowed
+    """One dot product of two columns with their tails is their scatter about the guesses, however wrong the totals."""
+    x, y, ones = _any("x", 3), _any("y", 3), column(1, 1, 1)
+    a, b = (run.call(with_tail, run.symbols(z), run.symbols(t), [1] * 4) for z, t in zip((x, y), scalars("s t")))
+    product = dot(run.call(facing, a), b.entries)
+    yield equal(formula(product), (x - formula(a.guess) * ones).T * (y - formula(b.guess) * ones))
+    yield equal(formula(a.offset), (x - formula(a.guess) * ones).T * ones)
 
 
 @claim(FloatMatrix.congruence, FloatMatrix._scaled, FixedMatrix.congruence)

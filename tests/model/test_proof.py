@@ -17,6 +17,7 @@ from purepca.linalg.verified.floating_point import in_floats
 from purepca.linalg.verified.leading import left_out
 from purepca.linalg.verified.products import products
 from purepca.moments import filter as scatter_filter
+from purepca.moments import rows as rows_module
 from purepca.numerics import integer_matrix, spectrum
 from tests.datasets import correlated, kahan
 from tests.oracle import correct_digits, reference
@@ -108,8 +109,12 @@ def any_column(monkeypatch):
 
 
 def any_offset(monkeypatch):
-    least = scatter_filter.least_eigenvalue
-    monkeypatch.setattr(scatter_filter, "least_eigenvalue", lambda d, eta, allowed: least(d, 0.0, allowed))
+    errors = scatter_filter._errors
+    monkeypatch.setattr(scatter_filter, "_errors", lambda *given: (errors(*given)[0], 0.0))
+
+
+def integers_as_they_are(monkeypatch):
+    monkeypatch.setattr(rows_module, "kinds_in", lambda columns: {float})
 
 
 def any_rank(monkeypatch):
@@ -127,9 +132,13 @@ CHAIN = [[(j == i) + 10**9 * (j == i + 1) for j in range(9)] for i in range(9)] 
         pytest.param(any_conditioning, correlated(60, 8, noise=1e-4), marks=needs_sumprod),
         pytest.param(no_second_pass, correlated(60, 8, noise=8e-3, decades=0), marks=needs_sumprod),
         pytest.param(any_column, LONG, marks=needs_sumprod),
+        pytest.param(any_column, [[2**60 + i % 3, i % 5] for i in range(40)], marks=needs_sumprod),
+        pytest.param(
+            integers_as_they_are, [[10**6 + (i % 3 and i / 7), i % 5] for i in range(40)], marks=needs_sumprod
+        ),
         pytest.param(
             any_offset,
-            [[2e9 + a + b, 2e9 + a - b / 99 + b] for a, b in correlated(50, 2, decades=0)],
+            [[2e10 + a + b, 2e10 + a - b / 99 + b] for a, b in correlated(50, 2, decades=0)],
             marks=needs_sumprod,
         ),
     ],

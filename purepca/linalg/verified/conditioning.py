@@ -12,6 +12,8 @@ from collections.abc import Iterable
 from ..primitives import EPSILON, dot
 from ..shapes import Rows, Vector
 
+CONDITIONED = 2.0**-24  # with no scaled eigenvalue below this, a matrix held in two floats keeps its eigenvalues to ε
+
 
 def is_conditioned(rows: Iterable[Vector], size: int, least: float) -> bool:
     """Whether the scaled matrix is proved to have no eigenvalue below `least`. Rows of zeros are passed over.
