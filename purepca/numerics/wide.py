@@ -12,7 +12,7 @@ Proofs: gram_eigenpairs.
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..linalg.primitives import PRECISION, bit_length, dot, gcd, isqrt
+from ..linalg.primitives import PRECISION, bit_length, dot, gcd, isqrt, mul
 from ..linalg.shapes import Vector
 from ..linalg.vectors import mirrored
 from ..linalg.verified.integers import Integers, as_ratio, shift
@@ -68,7 +68,7 @@ def _axes(mixtures: Integers, gram: Integers, columns: Integers, factors: list[i
     for u, image in zip(mixtures, products(mixtures, gram)):
         cut = (bit_length(dot(u, image)) - reach) // 2 - PRECISION - 2
         short.append([shift(x, -cut) for x in u])
-    return [[x * factor for x, factor in zip(row, factors)] for row in products(short, columns)]
+    return [list(map(mul, row, factors)) for row in zip(*products(columns, short))]
 
 
 def _audible(matrix: Integers, denominator: int, noise: Vector) -> list[int]:
