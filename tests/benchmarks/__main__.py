@@ -7,7 +7,7 @@ import sys
 import pytest
 from threadpoolctl import threadpool_limits
 
-from tests.benchmarks import any_digits, boards, commands, digits, fits, other_hosts, solvers
+from tests.benchmarks import any_digits, boards, commands, digits, fits, imputation, other_hosts, solvers
 from tests.datasets import ROOT
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
@@ -26,6 +26,7 @@ tables = {
     "features": lambda: other_hosts.features(arguments.pythons),
     "single-file": other_hosts.single_file,
     "digits": digits.digits,
+    "imputation": imputation.imputation,
     "monitor": boards.monitor,
     "endurance": boards.endurance,
     "pca-on-a-board": boards.pca,

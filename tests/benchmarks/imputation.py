@@ -35,14 +35,7 @@ def imputation():
         label = f"{name.replace('_', ' ')}, {len(whole):,} × {whole.shape[1]}"
         errors = [f"{trials[:, 0].mean():.2f}" for trials in (few, some, many)]
         rows.append([label, *errors, f"{few[:, 1].max():.1%}", duration(some[:, 2].mean())])
-    return markdown(["Table", "Error, 5% holes", "20%", "30%", "Change in variance, 5%", "Time, 20%"], rows)
-
-
-def misses():
+    table = markdown(["Table", "Error, 5% holes", "20%", "30%", "Change in variance, 5%", "Time, 20%"], rows)
     wine = datasets.load_wine().data
-    count = sum(_trial(wine, 0.05, seed)[1] > 0.1 for seed in range(100))
-    return f"With 5% holes, a top variance of wine changes by over 10% in {count} of 100 blankings."
-
-
-if __name__ == "__main__":
-    print(imputation(), misses(), sep="\n\n")
+    misses = sum(_trial(wine, 0.05, seed)[1] > 0.1 for seed in range(100))
+    return f"{table}\n\nWith 5% holes, a top variance of wine changes by over 10% in {misses} of 100 blankings."
