@@ -22,9 +22,7 @@ from .standardize import standardized_rows
 # The least noise that a column is given, as a share of its variance. Rounding moves a fill that is uncertain anyway by
 # about EPSILON / LEAST_NOISE of its uncertainty. A row that it lets stray from an exact relation is brought back.
 LEAST_NOISE = EPSILON ** (2 / 3)
-FILL_ERROR = math.sqrt(
-    EPSILON
-)  # what is allowed for the error of a determined fill, in the column's standard deviations
+FILL_ERROR = math.sqrt(EPSILON)  # allowed for in a fill that the other cells determine, in standard deviations
 
 
 class Filler(NamedTuple):
