@@ -14,8 +14,9 @@ from ..moments.cells import is_plain_row
 from ..moments.running import Running, no_rows, with_row
 from ..numerics.limits import q_growth, q_tail, quantile, t2_tail
 from ..numerics.running_fit import RunningFit
+from .checkpoint import from_checkpoint, to_checkpoint
 
-_MONITOR_FORMAT = "purepca-monitor"
+_SCALES = (None, "standard", "minmax")
 _SAVED_PLACES = 64  # the binary places of `forget` and `level`
 
 
@@ -23,13 +24,6 @@ class Check(NamedTuple):
     t2: float
     q: float
     alarm: bool
-
-
-def _checksum(numbers: list[int]) -> int:
-    total = 0
-    for x in numbers:
-        total = (31 * total + x) % 1000000007
-    return total
 
 
 def _keeping_room(function: Function, running: Running) -> Function:
@@ -82,7 +76,7 @@ class Monitor:
         for name, count in ("n_components", n_components), ("refresh", refresh):
             if not (is_whole(count) and count >= 1):
                 raise ValueError(f"{name} must be a whole number from 1, not {count!r}")
-        check_choice("scale", scale, (None, "standard", "minmax"))
+        check_choice("scale", scale, _SCALES)
         if not (isinstance(level, float) and 0 < level < 1):
             raise ValueError(f"level must be strictly between 0 and 1, such as 0.99, not {level!r}")
         least = (n_components + 1) / (n_components + 3)  # it remembers (1 + forget) / (1 - forget) readings
@@ -120,34 +114,20 @@ class Monitor:
 
     @tidily
     def to_json(self) -> str:
-        """The state is saved as integers in hexadecimal, which every interpreter reads back exactly."""
+        """The state is saved as integers, which every interpreter reads back exactly."""
         running, width = self._running, len(self._running.places)
         if not (self._solved and self._solved[0].rows == running.rows):
             self._start = self._last_axes()
         self._solved = None  # so that this monitor and the saved one go on alike, to the last bit
         state = [to_integer(x, _SAVED_PLACES) for x in (self.forget, self.level)] + [self.n_components, self.refresh]
         state += list(running[:5]) + running.packed + running.places + sum(running.ends or [], []) + self._start
-        parts = list(map(hex, state + [_checksum(state)]))
-        scale = f'"{self.scale}"' if self.scale else "null"
-        head = f'{{"format": "{_MONITOR_FORMAT}", "version": 1, "scale": {scale}, "columns": {width}, "state": ["'
-        parts[0], parts[-1] = head + parts[0], parts[-1] + '"]}\n'
-        return '", "'.join(parts)  # json.dumps would need twice the room
+        return to_checkpoint([_SCALES.index(self.scale), width] + state)
 
     @classmethod
     @tidily
     def from_json(cls, text: str) -> "Monitor":
-        import json
-
-        try:
-            saved = json.loads(text)
-            if saved["format"] != _MONITOR_FORMAT or saved["version"] != 1:
-                raise ValueError(f"it is a {saved['format']} of version {saved['version']}")
-            state, scale, width = [int(x, 16) for x in saved["state"]], saved["scale"], saved["columns"]
-            spare = len(state) - 11 - (4 if scale == "minmax" else 2) * width
-            if spare not in (0, width) or state.pop() != _checksum(state):
-                raise ValueError("its numbers have changed")
-        except (ValueError, TypeError, LookupError, RuntimeError) as error:
-            raise ValueError(f"this is not the text that a Monitor's to_json gave ({error}); save it again") from None
+        state = from_checkpoint(text)
+        scale, width = _SCALES[state.pop(0)], state.pop(0)
         forget, level = (to_float(x, 1, -_SAVED_PLACES) for x in state[:2])
         monitor = cls(state[2], scale=scale, forget=forget, level=level, refresh=state[3])
         packed, places, *lists = [state[10 + i * width : 10 + (i + 1) * width] for i in range(5)]

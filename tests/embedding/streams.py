@@ -3,10 +3,12 @@
 import random
 import time
 
+SEED = 1
+
 
 def readings(columns, causes, noise=0.05):
     """Endless readings about 0 and about 20, which follow a few hidden causes."""
-    random.seed(1)
+    random.seed(SEED)
     while True:
         hidden = [random.random() - 0.5 for _ in range(causes)]
         mixes = (sum(((j * j * (i + 3) + i + j) % 11 - 5) * x for i, x in enumerate(hidden)) for j in range(columns))

@@ -186,11 +186,19 @@ def test_the_first_saved_format_opens():
     assert monitor.check(rows[0])[:2] == pytest.approx(expected, rel=1e-12, abs=0)
 
 
+def test_the_text_may_pass_through_other_json_tools():
+    text = learnt(PLAIN, 2).to_json()
+    for other in text.encode(), json.dumps(json.loads(text), indent=2, sort_keys=True), text.replace("/", "\\/"):
+        assert Monitor.from_json(other).to_json() == text
+
+
 def test_a_damaged_text_is_refused():
     text = learnt(PLAIN, 2).to_json()
     saved = json.loads(text)
-    flipped = [*saved["state"][:12], hex(int(saved["state"][12], 16) ^ 4), *saved["state"][13:]]
-    changes = [{"state": flipped}, {"state": []}, {"columns": 5}, {"scale": "minmax"}, {"version": 2}]
+    state = saved["state"]
+    places = [i for i in range(len(state)) if "=" not in state[i : i + 2]]  # padding holds no bits
+    changes = [{"state": state[:i] + "AB"[state[i] == "A"] + state[i + 1 :]} for i in places]
+    changes += [{"state": state.rpartition(" ")[0]}, {"state": ""}, {"state": []}, {"version": 2}]
     for bad in text[:-9], "[]", None, PCA().fit(PLAIN).to_json(), *(json.dumps({**saved, **x}) for x in changes):
         with pytest.raises(ValueError, match="not the text that a Monitor"):
             Monitor.from_json(bad)
