@@ -1,7 +1,7 @@
 """Proofs that a fit is right: `certify` finds one, and verifier.py, which is all that has to be trusted, checks it."""
 
+from .checking import verify
 from .eigenpairs import GradedPairs, certify_eigenpairs
-from .models import verify
 from .prover import certify
 from .verifier import Certificate, CertificateError
 

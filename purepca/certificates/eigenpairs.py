@@ -5,7 +5,7 @@ from math import inf
 from typing import Any, NamedTuple, Optional
 
 from ..linalg.checks import as_row, check_count
-from ..linalg.verified.rank import PRIME, rank_of
+from ..linalg.verified.rank import exact_rank
 from ..linalg.verified.written import as_fraction, written_matrix
 from .verifier import DEFAULT_DIGITS, MAX_DIGITS, Integers, Interval, check_size, digits_of, integers, shares, sine
 from .witness import Goal, find_enclosure
@@ -69,8 +69,7 @@ def certify_eigenpairs(A: Any, values: Any, vectors: Any, digits: int = DEFAULT_
     def fixed_point(bits: int) -> tuple[Integers, None]:
         return [[(x << bits) // (largest or 1) for x in row] for row in matrix], None
 
-    rank = size if rank_of(matrix, PRIME) == size else rank_of(matrix)
-    enclosure = find_enclosure(fixed_point, Goal(size, size, rank, digits, 7 * digits + 11, signed=True))
+    enclosure = find_enclosure(fixed_point, Goal(size, size, exact_rank(matrix), digits, 7 * digits + 11, signed=True))
     unit, error = Fraction(largest, common << enclosure.bits), enclosure.error
     # All but the zeros have been told apart from 0.
     truths = [(unit * (x - error), unit * (x + error)) if abs(x) > error else (unit * 0,) * 2 for x in enclosure.values]

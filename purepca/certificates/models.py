@@ -1,23 +1,37 @@
 """Reading a fitted model, ours or another library's, as the plain numbers that a certificate holds."""
 
+import json
+from hashlib import sha256
 from math import isfinite
 from typing import Any, Optional
 
 from ..linalg.checks import as_number, as_row, check_choice
+from ..model.estimator import as_plain
 from ..model.pca import PCA
 from ..model.storage import options_of
 from ..moments.rows import Table
-from . import verifier
-from .verifier import MAX_TEXT, Certificate, check_model, require
+from .verifier import BY_COLUMN, BY_COMPONENT, MAX_TEXT, OVERALL, check_model
 
-_ATTRIBUTES = {
-    "variances": "explained_variance_",
-    "deviations": "standard_deviations_",
-    "ratios": "explained_variance_ratio_",
-    "mean": "mean_",
-    "mean_remainder": "mean_remainder_",
-    "scale": "scale_",
-}
+# The rest of a saved model. It is recorded, so that a later change shows, but it is not judged.
+_OTHERS = (
+    "missing",
+    "filler_",
+    "imputation_rank_",
+    "n_imputed_cells_",
+    "n_dropped_rows_",
+    "error_bound_",
+    "ties_",
+    "column_rounding_",
+)
+
+
+def _numbers(model: Any, key: str) -> list[float]:
+    """An attribute as a list, which is empty if the model lacks it."""
+    value = getattr(model, "explained_variance_" if key == "variances" else key + "_", None)
+    numbers = [] if value is None else list(map(float, [value] if key in OVERALL else as_row(value) or ()))
+    if key == "relation":  # as the test for outliers applies it, to the analysed rows
+        return [size and x / size for x, size in zip(numbers, _numbers(model, "column_deviations"))]
+    return numbers
 
 
 def claims_of(model: Any) -> dict[str, Any]:
@@ -28,8 +42,8 @@ def claims_of(model: Any) -> dict[str, Any]:
         components = [list(map(float, row)) for block in Table(model.components_) for row in zip(*block.columns)]
     except (TypeError, ValueError) as error:
         raise type(error)(f"components_ must be rows of finite numbers: {error}") from None
-    stated = {key: as_row(getattr(model, name, None)) for key, name in _ATTRIBUTES.items()}
-    claims = {key: [x if isfinite(x) else None for x in map(float, row)] for key, row in stated.items() if row}
+    stated = {key: _numbers(model, key) for key in BY_COMPONENT + BY_COLUMN + OVERALL}
+    claims: dict[str, Any] = {key: [x if isfinite(x) else None for x in row] for key, row in stated.items() if row}
     count = len(claims.get("variances", ()))
     if not components or not count == len(components) <= len(components[0]):
         raise ValueError(
@@ -38,8 +52,12 @@ def claims_of(model: Any) -> dict[str, Any]:
         )
     if 24 * count * len(components[0]) > MAX_TEXT:  # the characters in a float
         raise ValueError(f"the components would not fit in a certificate of {MAX_TEXT:,} characters; keep fewer")
-    check_model({**claims, "components": components}, count, len(components[0]))
-    return {**claims, "components": components}
+    claims.update(components=components, whiten=bool(getattr(model, "whiten", False)))
+    if isinstance(model, PCA):
+        others = [as_plain(getattr(model, name, None)) for name in _OTHERS]
+        claims["others"] = sha256(json.dumps(others).encode()).hexdigest()
+    check_model(claims, count, len(components[0]))
+    return claims
 
 
 def analysis_of(model: Any) -> dict[str, Any]:
@@ -57,24 +75,3 @@ def analysis_of(model: Any) -> dict[str, Any]:
 
 def names_of(model: Any) -> Optional[list[str]]:
     return list(map(str, as_row(getattr(model, "feature_names_in_", None)) or ())) or None
-
-
-def verify(text: str, X: Any, sample_weight: Any = None, *, model: Any = None) -> Certificate:
-    """Check a certificate against the data and, if one is given, that it is about this very model.
-
-    Raises CertificateError unless all that the text claims is proved. The result is true only if the model is right.
-
-    >>> from purepca import PCA, certify
-    >>> rows = [[1, 2], [3, 5], [4, 4]]
-    >>> pca = PCA().fit(rows)
-    >>> bool(verify(certify(pca, rows).to_json(), rows, model=pca))
-    True
-    """
-    if model is None:
-        return verifier.verify(text, X, sample_weight)
-    claims, claimed = claims_of(model), verifier.parse(text)
-    require(claimed["options"] == analysis_of(model), "the certificate is about another model: the options differ")
-    spellings = filter(None, (names_of(model), claimed["data"]["names"]))
-    names = {tuple(name.strip().lower() for name in names) for names in spellings}
-    require(len(names) < 2, "the certificate is about another model: the columns' names differ")
-    return verifier.verify(text, X, sample_weight, claims)

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import chain, islice
 from math import dist, isclose, nan, sqrt
 from operator import mul
-from typing import Any, Optional
+from typing import Any
 
 from ..linalg.checks import check_count
 from ..model.pca import PCA
@@ -13,8 +13,8 @@ from ..moments.rows import Table
 from . import verifier
 from .models import analysis_of, claims_of, names_of
 from .nulls import null_vectors
-from .readings import noting_readings
-from .verifier import DEFAULT_DIGITS, MAX_DIGITS, VERSION, Certificate
+from .rows import noting_readings, rows_of
+from .verifier import DEFAULT_DIGITS, FIELDS, FORMAT, MAX_DIGITS, VERSION, Certificate
 from .witness import Goal, find_enclosure
 
 _SINE_BITS = 116  # a squared sine is resolved to this, and so a sine to 4e-18, which no float's axis comes within
@@ -22,14 +22,6 @@ _IF_MISSING = {
     "drop": "",
     "impute": "a fit to imputed values cannot be certified. Certify a fit of the filled table, or use missing='drop'",
 }
-
-
-def _names(X: Any, fitted: Optional[list[str]], width: int) -> Optional[list[str]]:
-    """The names of the model's columns, as the data spells them."""
-    first = X[0] if isinstance(X, (list, tuple)) and X and not hasattr(X, "columns") else X
-    labels = labels_of(first)
-    names, picks = arranged(labels, fitted, width) if labels else (fitted, None)
-    return [str(labels[j]) for j in picks] if labels and picks else names
 
 
 def _refuse_own_matrix(model: PCA, matrix: list[list[float]], ddof: float) -> None:
@@ -62,12 +54,11 @@ def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any
     claims, options = claims_of(model), analysis_of(model)
     width = len(claims["components"][0])
     Table(X)  # for its advice on what is no table at all
-    facts = {"columns": width, "names": _names(X, names_of(model), width)}
+    labels, names = labels_of(X[0] if type(X) in (list, tuple) and X else X), names_of(model)
+    facts: dict[str, Any] = {"columns": width, "names": arranged(labels, names, width)[0] if labels else names}
     missing = "drop" if getattr(model, "n_dropped_rows_", 0) else getattr(model, "missing", "error")
-    blocks = verifier.blocks_of(
-        X, sample_weight, facts, _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
-    )
-    blocks = noting_readings(blocks, facts)
+    advice = _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
+    blocks = noting_readings(verifier.blocks_of(rows_of(X, facts["names"], width), sample_weight, facts, advice), facts)
     first = list(islice(blocks, 2))
     if len(first) == 1 and len(first[0][0]) == width and sample_weight is None and isinstance(model, PCA):
         _refuse_own_matrix(model, [list(map(float, column)) for column in first[0][1:]], options["ddof"])
@@ -78,7 +69,10 @@ def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any
     goal = Goal(size, width, rank, max(digits, DEFAULT_DIGITS), _SINE_BITS, floor)
     longest = max((x.bit_length() for v in zeros for x in v), default=0)
     enclosure = find_enclosure(partial(verifier.fixed_point, covariance), goal, longest)
-    given = {"version": VERSION, "data": facts, "options": options, "digits": digits, "model": claims}
-    certificate = verifier.conclude(covariance, enclosure, zeros, given, claims)
+    vectors, nulls = ([list(map(hex, v)) for v in rows] for rows in (enclosure.vectors, zeros))
+    document = dict.fromkeys(FIELDS) | {"format": FORMAT, "version": VERSION, "data": facts, "options": options}
+    document |= {"n_components": len(claims["components"]), "digits": digits, "model": claims}
+    document["witness"] = {"bits": enclosure.bits, "vectors": vectors, "nulls": nulls}
+    certificate = verifier.conclude(covariance, enclosure, zeros, document, claims)
     verifier.parse(certificate.to_json())  # never hand out one that is past the verifier's limits
     return certificate

@@ -26,15 +26,20 @@ FORMAT, VERSION = "purepca-certificate", 2
 MAX_DIGITS, MAX_BITS, MAX_SIZE, MAX_WORK, MAX_TEXT = 1000, 16_384, 1000, 3 * 10**14, 10**8
 DEFAULT_DIGITS, VERDICT_DIGITS = 15, 10  # how narrow the intervals are, and how right a model must be
 ROUNDING, TINY, HUGE = Fraction(1, 2**51), Fraction(1, 2**1022), Fraction(2**1023)  # 2ε, and the floats' range
-PRINTED = ("%r", "%.17g", "%.18e")  # how Python, C and numpy.savetxt write a float
-READINGS = ("exact", "float", "mixed", *PRINTED)  # what a column's cells are; see `as_certified`
-BY_COMPONENT, BY_COLUMN = ("variances", "deviations", "ratios"), ("mean", "mean_remainder", "scale")
+READINGS = ("exact", "float", "%r", "%.17g", "%.18e", "mixed")  # what a column's cells are; see `as_certified`
 CLAIMS = ("variances", "correct_digits", "angles", "groups")
+FIELDS = ("format", "version", "data", "options", "n_components", "digits", *CLAIMS, "model", "witness")
+# The lists of numbers that a model may state beside its components. An overall one has one number.
+BY_COMPONENT = ("variances", "standard_deviations", "explained_variance_ratio")
+BY_COLUMN = ("mean", "mean_remainder", "scale", "column_deviations", "relation")
+LEFT_OUT = ("residual_deviation", "residual_freedom", "noise_deviation")  # for limits, which need half the digits
+OVERALL = ("n_samples", "rank", *LEFT_OUT)
 
 Integers = list[list[int]]
 Columns = list[Sequence[Any]]  # some rows: their weights, and then each column
 Interval = tuple[Fraction, Fraction]
 Shares = dict[range, tuple[int, int]]
+Truth = list["Counterpart"]
 Grades = dict[str, list[int]]
 dot: Callable[[Sequence[int], Sequence[int]], int] = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))
 
@@ -57,14 +62,14 @@ class Certificate:
 
     def verdict(self, digits: int = VERDICT_DIGITS) -> str:
         if self.right_digits >= digits:
-            parts = ", ".join(self.grades)
-            return f"Proved in exact arithmetic: the model is right to {self.right_digits} digits ({parts})."
+            return f"Proved in exact arithmetic: the model is right to {self.right_digits} digits."
         if self.right_digits >= max(self.digits, DEFAULT_DIGITS):
             return f"The model is not proved right to {digits} digits: the certificate goes to {self.right_digits}."
         faults = []
         for part, grades in self.grades.items():
             wrong = [f"{'column ' if part in BY_COLUMN else 'PC'}{i + 1}" for i, n in enumerate(grades) if n < digits]
-            faults += [f"{min(grades)} in the {part} ({', '.join(wrong[:5])}{', ...' * (len(wrong) > 5)})"] * any(wrong)
+            places = f" ({', '.join(wrong[:5])}{', ...' * (len(wrong) > 5)})" if len(grades) > 1 else ""
+            faults += [f"{min(grades)} in {part}{places}"] if wrong else []
         return f"The model is NOT right to {digits} digits: it has only {', '.join(faults)}."
 
     def to_json(self) -> str:
@@ -83,11 +88,12 @@ class ExactCovariance(NamedTuple):
     matrix: Integers
     left: list[Fraction]
     right: list[Fraction]
-    unit: Fraction  # the largest variance of a scaled column
+    unit: Fraction  # the largest of the variances
+    total: Fraction  # of the rows' weights
     origins: list[Fraction]  # of each column, as are the rest
     scales: list[Fraction]  # squared
-    variances: list[Fraction]  # before scaling
-    noise: list[Fraction]  # the variance that rounding to floats can have caused, before scaling
+    variances: list[Fraction]  # after scaling
+    noise: list[Fraction]  # the variance / unit that rounding to floats can have caused
 
 
 class Enclosure(NamedTuple):
@@ -107,7 +113,6 @@ class Enclosure(NamedTuple):
 class Counterpart(NamedTuple):
     """A true component, in the place of the model's that is held against it."""
 
-    shares: Shares  # of the model's, if it kept so many
     variance: Interval
     span: list[range]  # the groups whose axes span all that it may point along
     is_null: bool
@@ -173,43 +178,19 @@ def number(cell: Any) -> Any:
     return int(cell) if isinstance(cell, Integral) else float(cell)
 
 
-def _picks(labels: list[Any], names: Optional[list[str]]) -> Optional[list[int]]:
-    """Where the named columns are. None means in order, as for labels that only count from 0."""
-    given = list(map(str, labels))
-    if not names or given == names or (labels == list(range(len(labels))) and set(given).isdisjoint(names)):
-        return None
-    for name in names:
-        require(given.count(name) == 1, f"the data must have exactly one column called {name!r}")
-    return list(map(given.index, names))
-
-
-def rows_of(X: Any) -> Iterable[Any]:
-    """A file's decimals and a frame's integers must not become floats on the way."""
-    if hasattr(X, "column_blocks"):
-        for columns, texts in X.column_blocks():
-            yield from zip(*([t if x == x else nan for x, t in zip(*pair)] for pair in zip(columns, texts)))
-    elif hasattr(X, "itertuples"):
-        yield from X.itertuples(index=False, name=None)
-    else:
-        yield from X.to_numpy() if hasattr(X, "to_numpy") else X
-
-
-def _counted_rows(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Iterator[list[Any]]:
+def _counted_rows(rows: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Iterator[list[Any]]:
     """The rows that count, each with its weight in front. All rows are tallied and hashed into `facts`."""
-    names, width, end = facts["names"], facts["columns"], object()
-    picks = None if getattr(X, "columns", None) is None else _picks(list(X.columns), names)
-    digest, pack = sha256(json.dumps(names).encode()), struct.Struct(f"<{width + 1}d").pack
-    rows = rows_of(X)
+    width, end = facts["columns"], object()
+    digest, pack = sha256(json.dumps(facts["names"]).encode()), struct.Struct(f"<{width + 1}d").pack
+    facts.update(rows=0, weighted=weights is not None, dropped=0)
     pairs: Any = zip(rows, repeat(1)) if weights is None else zip_longest(rows, weights, fillvalue=end)
     for i, (row, weight) in enumerate(pairs):
         require(row is not end and weight is not end, "sample_weight must have one weight for each row")
-        picks = _picks(list(row.keys()), names) if hasattr(row, "keys") else picks
         try:
-            row = row.tolist() if hasattr(row, "tolist") else list(row)
-            cells = [float(weight), *([row[j] for j in picks] if picks else row)]
+            cells = [float(weight), *row]
             cells = cells if set(map(type, cells)) <= {float, int} else list(map(number, cells))
             floats = list(map(float, cells))
-        except (TypeError, ValueError, ArithmeticError, IndexError) as error:
+        except (TypeError, ValueError, ArithmeticError) as error:
             raise CertificateError(f"row {i} and its weight must be numbers: {error}") from None
         if len(cells) != width + 1 or not (isfinite(cells[0]) and cells[0] >= 0):
             raise CertificateError(f"row {i} must have {width} columns, and a finite weight of 0 or more")
@@ -226,16 +207,15 @@ def _counted_rows(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) 
     facts["sha256"] = digest.hexdigest()
 
 
-def blocks_of(X: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Iterator[Columns]:
+def blocks_of(rows: Any, weights: Any, facts: dict[str, Any], if_missing: str) -> Iterator[Columns]:
     """One pass, which fills in `facts`. A row with a hole is refused with the advice `if_missing`, or else dropped."""
-    facts.update(rows=0, weighted=weights is not None, dropped=0)
-    rows = _counted_rows(X, weights, facts, if_missing)
-    block = list(islice(rows, min(facts["columns"], MAX_SIZE + 1)))  # enough to tell a wide table from a tall one
+    counted = _counted_rows(rows, weights, facts, if_missing)
+    block = list(islice(counted, min(facts["columns"], MAX_SIZE + 1)))  # enough to tell a wide table from a tall one
     require(block, "the data has no complete row with a weight above 0")
     check_size(len(block), facts["columns"], 0)
     while block:
         yield list(zip(*block))
-        block = list(islice(rows, 1000))
+        block = list(islice(counted, 1000))
 
 
 def as_certified(column: Sequence[Any], reading: str) -> Sequence[Any]:
@@ -267,11 +247,11 @@ def exact_covariance(blocks: Iterator[Columns], facts: dict[str, Any], options: 
 
     # In version 1, which has no readings, every column is rounded and only an exactly constant one is constant.
     noise = [ROUNDING**2 * t * (r != "exact") for t, r in zip(squares, facts.get("readings", repeat("float")))]
-    varies = [1] * d
+    varies = [True] * d
     if "readings" in facts:
         facts["sums"] = sha256(json.dumps([hex(n) for x in squares for n in x.as_integer_ratio()]).encode()).hexdigest()
         if center or scale == "minmax":
-            varies = [int(t - s * s / total > most) for t, s, most in zip(squares, sums, noise)]
+            varies = [t - s * s / total > most for t, s, most in zip(squares, sums, noise)]
 
     o = [s / total if center else a if scale == "minmax" else Fraction(0) for s, a in zip(sums, low)]
     rest = [s - total * origin for s, origin in zip(sums, o)]
@@ -280,11 +260,11 @@ def exact_covariance(blocks: Iterator[Columns], facts: dict[str, Any], options: 
         """Σ w (x_j - o_j)(x_k - o_k) about the origin o, for k ≤ j."""
         return moments[j][k] - o[j] * sums[k] - o[k] * rest[j] if varies[j] and varies[k] else Fraction(0)
 
-    variances = [scatter(j, j) / divisor for j in range(d)]
-    spreads = variances if scale == "standard" else [(b - a) ** 2 for a, b in zip(low, high)]
-    scales = [s if scale and variance else Fraction(1) for s, variance in zip(spreads, variances)]
-    unit = max(variance / s for variance, s in zip(variances, scales))
-    require(unit, "all rows are alike, so there is no variance to certify")
+    unscaled = [scatter(j, j) / divisor for j in range(d)]
+    spreads = unscaled if scale == "standard" else [(b - a) ** 2 for a, b in zip(low, high)]
+    scales = [s if scale and variance else Fraction(1) for s, variance in zip(spreads, unscaled)]
+    variances = [variance / s for variance, s in zip(unscaled, scales)]
+    require(unit := max(variances), "all rows are alike, so there is no variance to certify")
     right = factors = [1 / (divisor * unit * s) for s in scales]
     if is_wide:  # the one block is the whole table
         ends = [origin.as_integer_ratio() for origin in o]
@@ -294,8 +274,8 @@ def exact_covariance(blocks: Iterator[Columns], facts: dict[str, Any], options: 
         lower = [[scatter(j, k) for k in range(j + 1)] for j in range(d)]
         exact = [integers([lower[max(j, k)][min(j, k)] for k in range(d)]) for j in range(d)]
     left = [factor / q**2 for factor, (_, q) in zip(factors, exact)]
-    noise = [t * d / (len(right) * divisor) for t in noise]
-    return ExactCovariance([row for row, _ in exact], left, right, unit, o, scales, variances, noise)
+    noise = [t * factor * d / len(right) * bool(v) for t, factor, v in zip(noise, factors, variances)]
+    return ExactCovariance([row for row, _ in exact], left, right, unit, total, o, scales, variances, noise)
 
 
 def fixed_point(covariance: ExactCovariance, bits: int) -> tuple[Integers, Optional[Integers]]:
@@ -384,10 +364,7 @@ def intervals(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers
 
 def negligible(covariance: ExactCovariance) -> Fraction:
     """A variance / unit up to this is null along any axis. The second term is for zeros with no short null vector."""
-    columns = zip(covariance.noise, covariance.variances, covariance.scales)
-    return (
-        min(max(noise, variance / 2**200) / scale for noise, variance, scale in columns if variance) / covariance.unit
-    )
+    return min(max(n, v / covariance.unit / 2**200) for n, v in zip(covariance.noise, covariance.variances) if v)
 
 
 def null_groups(covariance: ExactCovariance, enclosure: Enclosure, rank: int) -> list[range]:
@@ -396,11 +373,11 @@ def null_groups(covariance: ExactCovariance, enclosure: Enclosure, rank: int) ->
     The same rounding cannot explain two variances, so what one takes is eliminated from the others, as by Cholesky.
     """
     bits, vectors, factor, values, error, groups = enclosure
-    columns = zip(covariance.noise, covariance.variances, covariance.scales)
-    noise = [n * 2**bits // (scale * covariance.unit) if variance else 0 for n, variance, scale in columns]
-    noise = [n + (n >> 20) for n in noise]  # a fit tests its own axis, which is only nearly the true one
-    loudest, nulls = max(noise), set()
+    noise = [int(n * (2**20 + 1) * 2**bits) >> 20 for n in covariance.noise]  # a fit's axis is only nearly the true one
+    loudest, faintest = max(noise), min(n for n, variance in zip(noise, covariance.variances) if variance)
     small = [i for group in groups if enclosure.ends(group)[0] > 0 for i in group if values[i] <= loudest]
+    nulls = {i for i in small if values[i] + error <= faintest >> 104}  # below ε² of any floor, it takes none
+    small = [i for i in small if i not in nulls]
     axes = {i: [dot(vectors[i], column) for column in zip(*factor)] if factor else vectors[i] for i in small}
     needed = {i: (values[i] + error) * dot(axis, axis) for i, axis in axes.items()}
     weighted = {i: list(map(mul, noise, axis)) for i, axis in axes.items()}
@@ -418,29 +395,57 @@ def null_groups(covariance: ExactCovariance, enclosure: Enclosure, rank: int) ->
 # From the bounds to a verdict on the model
 
 
-def axis_digits(enclosure: Enclosure, match: Counterpart, most: int) -> int:
+def counterparts(groups: list[range], may_be_null: list[range], truths: list[Interval], stated: Any) -> Truth:
+    """As in a fit, the null components come last, in one span. But a model may also state one, in its place."""
+    found: Truth = []
+    nulls = []
+    for group in groups:
+        claimed = stated[len(found)] if len(found) < len(stated) else None
+        if group in may_be_null and not (claimed and digits_of(claimed, truths[group.start], 6) == 6):
+            nulls.append(group)
+        else:
+            found += [Counterpart(truths[i], [group], False) for i in group]
+    return found + [Counterpart(truths[i], nulls, True) for group in nulls for i in group]
+
+
+def axis_digits(enclosure: Enclosure, bounds: Shares, true: Counterpart, most: int) -> int:
     """An axis's lean towards another true axis counts times the relative gap between their variances.
 
     So near a tie it may lean as far as an error in the variances could turn it. Null axes may mix freely.
     """
-    bottom, top, total = enclosure.ends(match.span[-1])[0], enclosure.ends(match.span[0])[1], 1
-    for group, (_, share) in match.shares.items():
+    bottom, top, total = enclosure.ends(true.span[-1])[0], enclosure.ends(true.span[0])[1], 1
+    for group, (_, share) in bounds.items():
         low, high = enclosure.ends(group)
         low, high = max(min(low, bottom), 0), max(high, top)
-        total += 0 if match.is_null and group in match.span else share * (high - low) ** 2 // high**2 + 1
+        total += 0 if true.is_null and group in true.span else share * (high - low) ** 2 // high**2 + 1
     return digits_in(total, 1 << 2 * enclosure.bits, 2 * most) // 2
 
 
-def variance_digits(model: dict[str, Any], key: str, i: int, match: Counterpart, most: int, per: Any = (1, 1)) -> int:
-    """The digits in one way of stating variance i: itself, its root, or its ratio to the interval `per`."""
-    claimed, low, high = model[key][i], match.variance[0] / per[1], match.variance[1] / per[0]
-    if claimed == 0 and match.is_null:
-        return most
-    if key == "deviations":
+def right_numbers(covariance: ExactCovariance, k: int, variances: list[Any]) -> dict[str, Iterable[Any]]:
+    """The bounds on each number that a model of k components should state, with deviations and scales squared."""
+    lows, highs = zip(*variances)
+    least, most, rest = sum(lows), sum(highs), (sum(lows[k:]), sum(highs[k:]))
+    squares = sum(x * x for x in highs[k:]), sum(x * x for x in lows[k:])
+    left_out = min(max(len(covariance.right), int(covariance.total * (1 + ROUNDING))), len(variances)) - k
+    return {
+        "variances": variances,
+        "standard_deviations": variances,
+        "explained_variance_ratio": [(low / most, high / least) for low, high in variances[:k]],
+        "scale": zip(covariance.scales),
+        "column_deviations": zip(covariance.variances),
+        "n_samples": [[covariance.total]],
+        "residual_deviation": [rest],
+        "residual_freedom": [[x * x / square for x, square in zip(rest, squares)] if rest[0] else rest],
+        "noise_deviation": [[x / left_out for x in rest] if left_out > 0 else [0]],
+    }
+
+
+def number_digits(model: dict[str, Any], key: str, claimed: Any, ends: Sequence[Any], most: int) -> int:
+    if "deviation" in key or key == "scale":
         claimed = claimed and Fraction(claimed) * abs(Fraction(claimed))
-    elif "deviations" in model and low:  # they keep the digits that a square loses beyond the floats' range
-        claimed, low, high = (min(max(x, TINY), HUGE) for x in (HUGE if claimed is None else claimed, low, high))
-    return digits_of(claimed, (low, high), most)
+    elif "standard_deviations" in model and all(ends):  # they keep the digits that a square loses beyond the floats
+        claimed, *ends = (min(max(x, TINY), HUGE) for x in (HUGE if claimed is None else claimed, *ends))
+    return min(digits_of(claimed, ends, most) * (2 if key in LEFT_OUT else 1), most)
 
 
 def mean_digits(parts: Sequence[Any], origin: Fraction, variance: Fraction, most: int) -> int:
@@ -452,66 +457,56 @@ def mean_digits(parts: Sequence[Any], origin: Fraction, variance: Fraction, most
     return digits_in(miss**2, variance or origin**2, 2 * most) // 2
 
 
-def grade(
-    covariance: ExactCovariance, enclosure: Enclosure, model: Any, matches: list[Counterpart], most: int
-) -> Grades:
-    """For each part that the model states, the digits that are right in each component or column."""
-    ways, exact = model.keys() & {"variances", "deviations"}, list(map(integers, model["components"]))
-    kept = list(enumerate(matches[: len(exact)]))
+def relation_digits(covariance: ExactCovariance, enclosure: Enclosure, truth: Truth, w: Any, most: int) -> int:
+    """Σ wⱼ zⱼ is to be 0 in every row z, but for null components and rounding. Its terms' variances add up to 1."""
+    squares, bounds = [Fraction(x) ** 2 for x in w], shares(enclosure, w)
+    along = sum(bounds[span[0]][1] * high for (_, high), span, is_null in truth if not is_null)
+    excess = along * sum(squares) / 4**enclosure.bits - covariance.unit * sum(map(mul, squares, covariance.noise))
+    terms = sum(map(mul, squares, covariance.variances))
+    return min(digits_in(max(excess, 0), 1, 2 * most) // 2, digits_in(terms - 1, 1, most))
+
+
+def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, truth: Truth, leans: Any, most: int) -> Grades:
+    """For each part that the model states, the digits that are right in each of its numbers."""
+    exact, k = list(map(integers, model["components"])), len(leans)
+    grades: Grades = {}
+    for nulls_count in False, True:  # a null variance may be taken for 0, or for what it is
+        variances = [(Fraction(0),) * 2 if true.is_null and not nulls_count else true.variance for true in truth]
+        for key, right in right_numbers(covariance, k, variances).items():
+            if found := [number_digits(model, key, *each, most) for each in zip(model.get(key, ()), right)]:
+                grades[key] = list(map(max, found, grades.get(key, found)))
+    grades["axes"] = [axis_digits(enclosure, bounds, true, most) for bounds, true in zip(leans, truth)]
+    grades["lengths"] = [digits_in(dot(c, c) - q * q, q * q, most) for c, q in exact]
     angles = ([digits_in(dot(c, b), q * p, most) for b, p in exact[:i]] for i, (c, q) in enumerate(exact))
-    grades = {
-        "variance": [min(variance_digits(model, key, i, m, most) for key in ways) for i, m in kept],
-        "axis": [axis_digits(enclosure, match, most) for _, match in kept],
-        "length": [digits_in(dot(c, c) - q * q, q * q, most) for c, q in exact],
-        "orthogonality": [min(each, default=most) for each in angles],
-    }
-    if "ratios" in model:
-        counted = matches, [match for match in matches if not match.is_null]  # the total may leave the null ones out
-        totals = [[sum(match.variance[side] for match in some) for side in (0, 1)] for some in counted]
-        grades["ratio"] = [max(variance_digits(model, "ratios", i, m, most, t) for t in totals) for i, m in kept]
+    grades["orthogonality"] = [min(each, default=most) for each in angles]
     if "mean" in model:
         parts = zip(*(model[key] for key in ("mean", "mean_remainder") if key in model))
-        grades["mean"] = list(map(mean_digits, parts, covariance.origins, covariance.variances, repeat(most)))
-    if "scale" in model:
-        squares = (Fraction(x or 0) * abs(Fraction(x or 0)) for x in model["scale"])
-        grades["scale"] = [digits_in(x - scale, scale, most) for x, scale in zip(squares, covariance.scales)]
+        unscaled = map(mul, covariance.variances, covariance.scales)
+        grades["mean"] = list(map(mean_digits, parts, covariance.origins, unscaled, repeat(most)))
+    if "rank" in model:  # past the k components, one that is null but not 0 may count or not
+        rank, positive = sum(not true.is_null for true in truth), sum(true.variance[0] > 0 for true in truth)
+        grades["rank"] = [most * (model["rank"][0] in (rank, *range(rank, positive + 1 if rank >= k else 0)))]
+    if "relation" in model:
+        grades["relation"] = [relation_digits(covariance, enclosure, truth, [x or 0 for x in model["relation"]], most)]
     return grades
 
 
 def conclude(covariance: ExactCovariance, enclosure: Enclosure, zeros: Integers, given: Any, model: Any) -> Certificate:
-    """What the witness proves of the model. `given` holds the document's version, data, options, digits and model."""
-    digits, truths = given["digits"], intervals(covariance, enclosure, zeros, given["digits"])
-    k = len(model["components"])
-    leanings = [shares(enclosure, component) for component in model["components"]] + [{}] * (len(truths) - k)
-
-    def matched(may_be_null: list[range]) -> list[Counterpart]:
-        """As in a fit, the null components come last, in one group. But a model may also state one, in its place."""
-        nulls: list[range] = []
-        places: list[tuple[int, list[range]]] = []
-        for group in enclosure.groups:
-            claimed = next(iter(model["variances"][len(places) :]), None)
-            if group in may_be_null and not (claimed and digits_of(claimed, truths[group.start], 6) == 6):
-                nulls.append(group)
-            else:
-                places += [(i, [group]) for i in group]
-        places += [(i, nulls) for group in nulls for i in group]
-        return [Counterpart(bounds, truths[i], span, span is nulls) for bounds, (i, span) in zip(leanings, places)]
-
-    matches = matched(null_groups(covariance, enclosure, len(enclosure.vectors) - len(zeros)))
-    grades = grade(covariance, enclosure, model, matches, max(digits, DEFAULT_DIGITS))
-    stated = matches if given["version"] > 1 else matched([])  # the fields of version 1 know no null components
-    document: dict[str, Any] = {"format": FORMAT} | {key: given[key] for key in ("version", "data", "options")}
-    document |= {"n_components": k, "digits": digits} | {key: [] for key in CLAIMS}
-    for (bounds, (low, high), span, is_null), claimed in zip(stated, model["variances"]):
+    """What the witness proves of the model: the `given` document, with its claims written afresh."""
+    digits, groups, variances = given["digits"], enclosure.groups, model["variances"]
+    truths, leans = intervals(covariance, enclosure, zeros, digits), [shares(enclosure, c) for c in model["components"]]
+    may_be_null = null_groups(covariance, enclosure, len(enclosure.vectors) - len(zeros))
+    truth = counterparts(groups, may_be_null, truths, variances)
+    stated = truth if given["version"] > 1 else counterparts(groups, [], truths, [])  # version 1 knows no nulls
+    spans, claims = [true.span for true in stated], []
+    for ((low, high), span, is_null), bounds, claimed in zip(stated, leans, variances):
         ends = [written(low, digits + 3, ROUND_FLOOR), written(high, digits + 3, ROUND_CEILING)]
         correct = digits if is_null and claimed == 0 else digits_of(claimed, map(Fraction, ends), digits)
-        first = [match.span for match in stated].index(span)
-        group = [first, first + sum(map(len, span)) - 1]
-        for key, claim in zip(CLAIMS, (ends, correct, sine(bounds, span, enclosure.bits), group)):
-            document[key].append(claim)
-    vectors, exact = ([list(map(hex, v)) for v in rows] for rows in (enclosure.vectors, zeros))
-    document |= {"model": given["model"], "witness": {"bits": enclosure.bits, "vectors": vectors, "nulls": exact}}
-    return Certificate(document, grades, [i for i, match in enumerate(matches[:k]) if match.is_null])
+        first = spans.index(span)
+        claims.append((ends, correct, sine(bounds, span, enclosure.bits), [first, first + sum(map(len, span)) - 1]))
+    grades = grade(covariance, enclosure, model, truth, leans, max(digits, DEFAULT_DIGITS))
+    nulls = [i for i in range(len(claims)) if truth[i].is_null]
+    return Certificate(given | dict(zip(CLAIMS, map(list, zip(*claims)))), grades, nulls)
 
 
 # Reading a certificate
@@ -526,15 +521,20 @@ def _is_list(items: Any, size: int, *types: type) -> bool:
     return type(items) is list and len(items) == size and set(map(type, items)) <= set(types)
 
 
+def _decoded(vectors: list[list[str]]) -> Integers:
+    return [[int(x, 16) for x in v] for v in vectors]
+
+
 def check_model(model: dict[str, Any], k: int, d: int) -> None:
-    require(set(model) <= {*BY_COMPONENT, *BY_COLUMN, "components"}, "its model has an unknown field")
+    """`whiten` and `others`, a digest, are no matter of right or wrong. They tie the certificate to one model."""
+    sizes = dict.fromkeys(BY_COMPONENT, k) | dict.fromkeys(BY_COLUMN, d) | dict.fromkeys(OVERALL, 1)
+    require(set(model) <= {*sizes, "components", "whiten", "others"}, "its model has an unknown field")
     require(_is_list(model["components"], k, list), f"its model does not have {k} components")
     require(all(_is_list(c, d, int, float) for c in model["components"]), f"a component is not {d} numbers")
     require(all(map(isfinite, chain(*model["components"]))), "a component is not finite")
-    for key in {"variances", *model} - {"components"}:
-        size = d if key in BY_COLUMN else k
-        fits = _is_list(model[key], size, int, float, type(None)) and all(map(isfinite, filter(None, model[key])))
-        require(fits, f"the model's {key} must be {size} numbers")
+    for key in sizes.keys() & {"variances", *model}:
+        fits = _is_list(model[key], sizes[key], int, float, type(None)) and all(map(isfinite, filter(None, model[key])))
+        require(fits, f"the model's {key} must be {sizes[key]} numbers")
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -562,22 +562,21 @@ def parse(text: str) -> dict[str, Any]:
         check_model(model, k, d)
         short = (_is_list(v, size, str) and max(map(len, v)) <= bits // 4 + 5 for v in vectors)
         require(all(short), f"a witness vector is not {size} integers of {bits} bits")
-        for key in ("vectors", "nulls"):
-            witness[key] = [[int(x, 16) for x in v] for v in witness[key]]
-        near_one = (abs(dot(v, v).bit_length() - 2 * bits) < 2 for v in witness["vectors"])
+        near_one = (abs(dot(v, v).bit_length() - 2 * bits) < 2 for v in _decoded(vectors)[:size])
         require(all(near_one), "a witness vector is far from length 1")  # a false `bits` must not cost any time
+        require(document.keys() == set(FIELDS) and len(witness) == 3, "a field is missing or unknown")
         return document
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         reason = f"it lacks the field {error}" if isinstance(error, KeyError) else error
         raise CertificateError(f"this is not a valid certificate: {reason}") from None
 
 
-def _read_certified(X: Any, weights: Any, claimed: dict[str, Any]) -> ExactCovariance:
+def _read_certified(rows: Any, weights: Any, claimed: dict[str, Any]) -> ExactCovariance:
     stated, weighted = claimed["data"], weights is not None
     require(stated.get("weighted") is weighted, f"the certificate is for rows with{'out' * weighted} weights")
     facts = {key: stated[key] for key in ("columns", "names") + ("readings",) * (claimed["version"] > 1)}
     readings = ["float", *facts.get("readings", ["float"] * facts["columns"])]
-    blocks = blocks_of(X, weights, facts, "" if stated.get("dropped") else "the certified data had none")
+    blocks = blocks_of(rows, weights, facts, "" if stated.get("dropped") else "the certified data had none")
     covariance = exact_covariance((list(map(as_certified, b, readings)) for b in blocks), facts, claimed["options"])
     for key in ("rows", "dropped", "sha256"):
         require(stated.get(key) == facts[key], f"this is not the certified data: the field {key!r} differs")
@@ -587,20 +586,21 @@ def _read_certified(X: Any, weights: Any, claimed: dict[str, Any]) -> ExactCovar
     return covariance
 
 
-def verify(text: str, X: Any, sample_weight: Any = None, model: Optional[dict[str, Any]] = None) -> Certificate:
-    """Derive every claim afresh from the data, and raise CertificateError unless they are the text's.
+def verify(text: str, rows: Any, sample_weight: Any = None, model: Optional[dict[str, Any]] = None) -> Certificate:
+    """Derive every claim afresh from the rows, and raise CertificateError unless they are the text's.
 
-    The result says whether the certified model is right. `model` is one that it must equal, in the same form.
+    Each row is a list of numbers in the certificate's order. The result says whether the certified model is right.
+    `model` is one that it must equal, in the same form.
     """
     claimed = parse(text)
     witness, model = claimed["witness"], model or claimed["model"]
     for key, part in claimed["model"].items():
         require(model.get(key) == part, f"the certificate is about another model: the field {key!r} differs")
-    covariance = _read_certified(X, sample_weight, claimed)
-    require(len(witness["vectors"]) == len(covariance.right), f"the witness needs {len(covariance.right)} vectors")
-    enclosure = enclose(*fixed_point(covariance, witness["bits"]), witness["vectors"], witness["bits"], signed=False)
-    proved = conclude(covariance, enclosure, witness["nulls"], claimed, model)
-    require(claimed.keys() == proved.document.keys() and len(witness) == 3, "a field is missing or unknown")
+    covariance = _read_certified(rows, sample_weight, claimed)
+    bits, vectors = witness["bits"], _decoded(witness["vectors"])
+    require(len(vectors) == len(covariance.right), f"the witness needs {len(covariance.right)} vectors")
+    enclosure = enclose(*fixed_point(covariance, bits), vectors, bits, signed=False)
+    proved = conclude(covariance, enclosure, _decoded(witness["nulls"]), claimed, model)
     for key in CLAIMS:
         texts = {re.sub("0+e", "e", json.dumps(document[key])) for document in (claimed, proved.document)}
         require(len(texts) == 1, f"the field {key!r} is not what the witness proves")  # but for trailing zeros

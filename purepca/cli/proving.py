@@ -64,7 +64,7 @@ def verdict_text(certificate: Certificate, digits: int, remark: str = "") -> str
     table = [["Component", "Model's variance", "True variance from", "to", "Digits", "Sine of angle ≤", ""]]
     for i, (claimed, group) in enumerate(zip(document["model"]["variances"][:SHOWN], certificate.groups)):
         note = "null" if i in certificate.nulls else f"tie: PC{group[0] + 1} to PC{group[-1] + 1}" * (len(group) > 1)
-        grade = str(certificate.grades["variance"][i])
+        grade = str(certificate.grades["variances"][i])
         stated = "not finite" if claimed is None else repr(claimed)
         table.append([f"PC{i + 1}", stated, *document["variances"][i], grade, document["angles"][i], note])
     more = f"\nand {count - SHOWN} more" * (count > SHOWN)

@@ -48,7 +48,8 @@ def run(args: Namespace) -> int:
     elif readings != {"exact"}:
         lines.append("It takes some columns for printed floats, whose last digits may be rounding noise.")
     if args.model:
-        lines.append(f"Its model is the one in {args.model}. Whitening and control limits are not certified.")
+        lines.append(f"Its model is the one in {args.model}.")
+    lines.append(f"Judged: {', '.join(certificate.grades)}.")
     show("\n".join([*lines, "", verdict_text(certificate, digits)]))
     return int(not is_right)
 

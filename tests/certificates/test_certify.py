@@ -153,7 +153,7 @@ def test_columns_are_matched_by_name():
     for table in frame, shuffled, TALL:
         assert verify(certificate.to_json(), table).variances == certificate.variances
     assert certify(model, TALL).to_json() == certificate.to_json()
-    assert certify(model, shuffled.rename(columns=str.upper)).names == list("ABCD")
+    assert verify(certificate.to_json(), shuffled.rename(columns=str.upper))
 
 
 def test_numbered_columns_and_series_are_matched_by_label():

@@ -44,13 +44,13 @@ def cross(components, variances=(18 / 7, 8 / 7, 8 / 7), **more):
 @pytest.mark.parametrize(
     "name, change, expected",
     [
-        ("components_", lambda c: [c[1], c[0], *c[2:]], {"axis": [0, 1]}),
-        ("components_", lambda c: [c[0], [x * (1 + 1e-9) for x in c[1]], *c[2:]], {"length": [1]}),
-        ("explained_variance_", lambda v: [999, -5, *v[2:]], {"variance": [0, 1]}),
-        ("explained_variance_", lambda v: nudged(v, 3, 1e-9), {"variance": [3]}),
-        ("explained_variance_", lambda v: [math.inf, *v[1:3], 0.0], {"variance": [0, 3]}),
-        ("standard_deviations_", lambda v: nudged(v, 2, -2), {"variance": [2]}),
-        ("explained_variance_ratio_", lambda v: nudged(v, 1, 1e-9), {"ratio": [1]}),
+        ("components_", lambda c: [c[1], c[0], *c[2:]], {"axes": [0, 1]}),
+        ("components_", lambda c: [c[0], [x * (1 + 1e-9) for x in c[1]], *c[2:]], {"lengths": [1]}),
+        ("explained_variance_", lambda v: [999, -5, *v[2:]], {"variances": [0, 1]}),
+        ("explained_variance_", lambda v: nudged(v, 3, 1e-9), {"variances": [3]}),
+        ("explained_variance_", lambda v: [math.inf, *v[1:3], 0.0], {"variances": [0, 3]}),
+        ("standard_deviations_", lambda v: nudged(v, 2, -2), {"standard_deviations": [2]}),
+        ("explained_variance_ratio_", lambda v: nudged(v, 1, 1e-9), {"explained_variance_ratio": [1]}),
         ("mean_", lambda v: nudged(v, 2, 1e-9), {"mean": [2]}),
         ("mean_", lambda v: nudged(v, 2, math.nan), {"mean": [2]}),
         ("mean_remainder_", lambda v: [1e-9, *v[1:]], {"mean": [0]}),
@@ -64,6 +64,55 @@ def test_each_fault_is_named(scale, name, change, expected):
     proved = verify(certify(changed(model, **{name: change(getattr(model, name))}), IRIS).to_json(), IRIS)
     assert not proved and faults(proved) == expected
     assert "NOT right to 10 digits" in repr(proved) and next(iter(expected)) in proved.verdict()
+
+
+def resaved(model, **change):
+    """The model, after an edit to its file."""
+    saved = json.loads(model.to_json())
+    return PCA.from_json(json.dumps(saved | {field: how(saved[field]) for field, how in change.items()}))
+
+
+@pytest.mark.parametrize(
+    "field, change",
+    [
+        ("n_samples", lambda n: n + 1),
+        ("rank", lambda rank: rank - 1),
+        ("rank", lambda rank: rank + 1),
+        ("column_deviations", lambda v: nudged(v, 1, 1e-9)),
+        ("residual_deviation", lambda x: x * 1.0001),
+        ("residual_deviation", lambda x: 0.0),
+        ("residual_freedom", lambda x: x * 1.0001),
+        ("noise_deviation", lambda x: x * 1.0001),
+        ("relation", lambda v: [v[0] + 1e-8 * v[1], v[1] - 1e-8 * v[0], *v[2:]]),
+        ("relation", lambda v: [0.0] * len(v)),
+    ],
+)
+@pytest.mark.parametrize("scale", [None, "standard"])
+def test_what_sets_the_control_limits_is_judged(scale, field, change):
+    whole = [[round(10 * x) for x in row] for row in IRIS]
+    rows = [[a, b, 1000 * c, d, a + b] for a, b, c, d in whole]
+    model = PCA(2, scale=scale).fit(rows)
+    assert certify(model, rows)
+    assert field in faults(certify(resaved(model, **{field: change}), rows))
+
+
+def test_a_kept_null_component_may_not_count_in_the_rank():
+    rows = [[a, b, a + b] for a, b, *_ in IRIS]
+    assert faults(certify(resaved(PCA().fit(rows), rank=lambda _: 3), rows)) == {"rank": [0]}
+
+
+@pytest.mark.parametrize("noise", [1e-2, 1e-3, 1e-4, 1e-8, 0])
+@pytest.mark.parametrize("shape", [(60, 24), (12, 30)])
+def test_what_our_fits_leave_out_is_right(shape, noise):
+    rows = correlated(*shape, noise=noise, factors=2, decades=6)
+    for k in 1, 2:
+        assert certify(PCA(k).fit(rows), rows)
+
+
+def test_a_row_of_almost_no_weight_takes_no_rounding_from_the_others():
+    rows = [[a, a + b * 2**-52, 1.5 + a * b * 2**-49, 0, 0] for a in (1.5, -1.5) for b in (1, -1)]
+    rows[3], weights = [1.5, 1.7, 1.5, 0, 0], [1, 1, 1, 1e-300]
+    assert certify(PCA().fit(rows, sample_weight=weights), rows, sample_weight=weights)
 
 
 def test_the_verdict_follows_the_digits_asked_for():
@@ -102,14 +151,14 @@ def test_noise_is_null_only_where_rounding_can_have_happened():
     whole = [[10**15 + i, 10**15 + i + (i == 5)] for i in range(0, 10**4, 5)]
     axes = [[0.5**0.5, 0.5**0.5], [0.5**0.5, -(0.5**0.5)]]
     proved = certify(SimpleNamespace(components_=axes, explained_variance_=[1, 0.0]), whole)
-    assert not proved.nulls and proved.grades["variance"][1] == 0
+    assert not proved.nulls and proved.grades["variances"][1] == 0
 
 
 def test_a_variance_above_its_floor_may_not_be_called_null():
     rows = [[a, b, a + b + 1e-13 * c] for a, b, c, _ in IRIS]
     model = PCA().fit(rows)
     assert faults(checked(changed(model, explained_variance_=[*model.explained_variance_[:2], 0.0]), rows)) == {
-        "variance": [2]
+        "variances": [2]
     }
 
 
@@ -133,14 +182,14 @@ def test_a_coarse_witness_cannot_pass_off_a_tiny_variance_as_null(monkeypatch):
     rows = [[a, a + Fraction(b, 2**90)] for a in (1, -1) for b in (1, -1)]
     monkeypatch.setattr(prover, "Goal", lambda *goal: Goal(*goal)._replace(rank=1, floor=None))
     proved = verify(certify(cross(PCA().fit(rows).components_, [8 / 3, 0.0]), rows).to_json(), rows)
-    assert proved.variances[1][0] == 0 and not proved.nulls and faults(proved)["variance"] == [1]
+    assert proved.variances[1][0] == 0 and not proved.nulls and faults(proved)["variances"] == [1]
 
 
 def test_the_same_rounding_cannot_explain_two_variances():
     rows = HARD["a total in huge units, beside tiny ones"]
     model = PCA().fit(rows)
     proved = checked(changed(model, explained_variance_=[*model.explained_variance_[:2], 0.0, 0.0]), rows)
-    assert proved.nulls == [3] and faults(proved) == {"variance": [2]}
+    assert proved.nulls == [3] and faults(proved) == {"variances": [2]}
 
 
 def test_ratios_may_count_the_noise_or_not():
@@ -203,11 +252,23 @@ def test_a_certificate_is_tied_to_one_model():
         "components": {"components": saved["components"][::-1]},
         "mean": {"mean": nudged(saved["mean"], 0, 1e-15)},
         "options": {"options": {**saved["options"], "ddof": 0}},
+        "whiten": {"options": {**saved["options"], "whiten": True}},
+        "n_samples": {"n_samples": 15},
+        "residual_deviation": {"residual_deviation": 9.0},
+        "others": {"error_bound": 0.5},
         "names": {"feature_names_in": list("bacd")},
     }
     for word, change in others.items():
         with pytest.raises(CertificateError, match=f"another model.*{word}"):
             verify(text, frame, model=PCA.from_json(json.dumps(saved | change)))
+
+
+def test_a_saved_filler_is_tied_to_the_certificate():
+    model = PCA(2, missing="impute").fit(np.array(IRIS))
+    text = certify(model, IRIS).to_json()
+    assert verify(text, IRIS, model=resaved(model))
+    with pytest.raises(CertificateError, match="another model"):
+        verify(text, IRIS, model=resaved(model, filler=lambda filler: filler | {"origin": [0.0] * 4}))
 
 
 def test_a_model_is_judged_also_in_what_its_certificate_does_not_hold():

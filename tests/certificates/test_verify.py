@@ -52,8 +52,9 @@ def edited(path, change):
     return document
 
 
-PATHS = list(paths(json.loads(TEXT)))
-OPTIONAL = [("model", key) for key in ("deviations", "ratios", "mean", "mean_remainder", "scale")]
+OPTIONAL = [("model", key) for key in json.loads(TEXT)["model"] if key not in ("variances", "components")]
+TIES = [("model", "whiten"), ("model", "others")]  # only a model can contradict these
+PATHS = [path for path in paths(json.loads(TEXT)) if path not in TIES]
 
 
 @pytest.mark.parametrize("text", [OLD, TEXT], ids=["version 1", "version 2"])
@@ -63,6 +64,11 @@ def test_the_stored_certificates_verify(text):
     assert (proved.names, proved.rows, proved.dropped, proved.weighted) == (NAMES, 7, 1, True)
     # Four standardised columns have a total variance of 4.
     assert sum(low for low, _ in proved.variances) <= 4 <= sum(high for _, high in proved.variances)
+
+
+def test_the_stored_certificate_is_about_the_stored_model():
+    model = PCA.from_json((ROOT / "tests/data/certificate-v2-model.json").read_text(encoding="utf-8"))
+    assert verify(TEXT, ROWS, WEIGHTS, model=model)
 
 
 def test_the_layout_of_the_json_does_not_matter():
@@ -91,7 +97,7 @@ def test_one_ulp_in_any_cell_or_weight_is_refused():
         ([row[:3] for row in ROWS], WEIGHTS, "must have 4 columns"),
         (ROWS[:-1] + [[0, 1, 1, "x"]], WEIGHTS, "row 6"),
         (ROWS[:-1] + [[0, 1, 1, math.inf]], WEIGHTS, "row 6, column 3 is infinite"),
-        (pd.DataFrame(ROWS, columns=list("abcd")), WEIGHTS, "one column called 'a \\+ b'"),
+        (pd.DataFrame(ROWS, columns=list("abcd")), WEIGHTS, "lacks 1 of the fitted columns: 'a \\+ b'"),
     ],
 )
 def test_other_data_is_refused(rows, weights, message):
@@ -156,7 +162,7 @@ def test_swapped_or_dropped_components_are_refused():
         document["variances"],
         document["angles"],
         document["correct_digits"],
-        *[document["model"][key] for key in ("variances", "deviations", "ratios", "components")],
+        *[document["model"][key] for key in (*verifier.BY_COMPONENT, "components")],
     ):
         del part[0]
     del document["groups"][-1]

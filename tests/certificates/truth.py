@@ -82,7 +82,7 @@ def checked(model, rows, digits=15, weights=None, precision=150):
             sine = true_sine(component, truth, group)
             assert min(sine - 1e-60, 1) <= proved.angles[i] <= 1.01 * sine + 1e-17
             lean = weighted_lean(component, truth, order[i], group if i in proved.nulls else [])
-            grade = proved.grades["axis"][i]
+            grade = proved.grades["axes"][i]
             assert grade == 0 or lean <= mpmath.mpf(10) ** -grade
             assert grade >= 15 or lean > mpmath.mpf(10) ** -grade / 12 or i in proved.nulls
     return proved

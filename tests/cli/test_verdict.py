@@ -25,9 +25,9 @@ def certify_iris(**change):
 @pytest.mark.parametrize(
     "change, shown",
     [
-        ({"components_": lambda c: [c[1], c[0], *c[2:]]}, "0 in the axis (PC1, PC2)"),
+        ({"components_": lambda c: [c[1], c[0], *c[2:]]}, "0 in axes (PC1, PC2)"),
         ({"explained_variance_": lambda v: [999, -5, *v[2:]]}, " 999.0 "),
-        ({"mean_": lambda v: nudged(v, 1, 0.1)}, "0 in the mean (column 2)"),
+        ({"mean_": lambda v: nudged(v, 1, 0.1)}, "0 in mean (column 2)"),
     ],
 )
 def test_a_wrong_model_fails(purepca, change, shown):
@@ -58,6 +58,8 @@ def test_model_ties_the_certificate_to_a_saved_one(purepca):
     purepca("fit iris.csv -k 2 --scale standard --save other.json")
     assert "own.json" in purepca("verify c.json iris.csv --model own.json").out
     assert "another model" in purepca("verify c.json iris.csv --model other.json", 1).err
+    purepca("fit iris.csv -k 2 --save unwhitened.json")
+    assert "'whiten' differs" in purepca("verify c.json iris.csv --model unwhitened.json", 1).err
     assert "iris.csv" in purepca("verify c.json iris.csv --model iris.csv", 2).err
 
 
