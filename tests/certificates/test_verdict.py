@@ -110,8 +110,8 @@ def test_what_our_fits_leave_out_is_right(shape, noise):
 
 
 def test_a_row_of_almost_no_weight_takes_no_rounding_from_the_others():
-    rows = [[a, a + b * 2**-52, 1.5 + a * b * 2**-49, 0, 0] for a in (1.5, -1.5) for b in (1, -1)]
-    rows[3], weights = [1.5, 1.7, 1.5, 0, 0], [1, 1, 1, 1e-300]
+    rows = [[1e9 + a + b * 2**-23, a / 2, a / 2 + b * 2**-23, 0, 0, 0] for a in (1.5, -1.5) for b in (1, -1)]
+    rows, weights = [*rows, [1e9, 0.1, 0.7, 0, 0, 0]], [1, 1, 1, 1, 1e-300]
     assert certify(PCA().fit(rows, sample_weight=weights), rows, sample_weight=weights)
 
 
