@@ -12,6 +12,7 @@ Source: Comon and Golub, Tracking a few extreme singular values and vectors in s
 """
 
 from .basis import Basis
+from .compact import float_row
 from .lanczos import lanczos_steps
 from .primitives import EPSILON, dot, hypot
 from .shapes import Matrix, Rows, Vector
@@ -31,23 +32,29 @@ def _what_is_left(matrix: Matrix, values: Vector, vectors: Matrix) -> tuple[floa
     return sum(diagonal), hypot(hypot(*diagonal), 2**0.5 * hypot(*beside))
 
 
-def tracked_pairs(matrix: Matrix, k: int, start: Vector) -> tuple[list[float], Rows, float, float]:
-    """For a positive semidefinite A: the k largest values, their vectors, and the rest's trace and norm."""
+def tracked_pairs(matrix: Matrix, k: int, start: Vector, least: float = 0) -> tuple[list[float], Rows, float, float]:
+    """For a positive semidefinite A: the k largest values, their vectors, and the rest's trace and norm.
+
+    Pairs below the share `least` of the largest value may be wrong.
+    """
     basis = Basis(len(matrix))
+    basis.columns = [float_row(()) for _ in matrix]
     alphas: list[float] = []
     betas: list[float] = []
     next_look = k + 2
     for alpha, beta in lanczos_steps(matrix, basis, unit(start) if any(start) else None):
         alphas.append(alpha)
+        basis.rows[-1] = float_row(basis.rows[-1])
         done = len(alphas) == len(matrix)
         if done or len(alphas) == next_look:
             values, inner = tridiagonal_pairs(alphas, betas, k)
             next_look += 1 + next_look // 2
-            # A pair's residual is β times the last entry of its vector.
-            if done or all(abs(beta * z[-1]) <= EPSILON * values[0] for z in inner):
+            floor = least * values[0]
+            residuals = [abs(beta * z[-1]) for value, z in zip(values, inner) if value >= floor]
+            if done or max(residuals, default=0) <= EPSILON * values[0]:
                 vectors = [times(basis.columns, z) for z in inner]
                 trace, norm = _what_is_left(matrix, values, vectors)
-                if done or norm <= values[-1]:
+                if done or norm <= max(values[-1], floor):
                     break
                 next_look = 0
         betas.append(beta)

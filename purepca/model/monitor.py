@@ -9,15 +9,13 @@ from typing import Any, Callable, NamedTuple, Optional
 from ..linalg.checks import MAX_SIZE, as_number, as_row, check_choice, is_whole
 from ..linalg.compact import BOARD_HEAP, Function, tidily
 from ..linalg.shapes import Vector
-from ..linalg.verified.integers import to_float, to_integer
-from ..moments.cells import is_plain_row
-from ..moments.running import Running, no_rows, with_row
+from ..linalg.verified.integers import as_ratio, to_float
+from ..moments.running import Running, as_integers, from_integers, no_rows, with_row
 from ..numerics.limits import q_growth, q_tail, quantile, t2_tail
 from ..numerics.running_fit import RunningFit
 from .checkpoint import from_checkpoint, to_checkpoint
 
 _SCALES = (None, "standard", "minmax")
-_SAVED_PLACES = 64  # the binary places of `forget` and `level`
 
 
 class Check(NamedTuple):
@@ -27,31 +25,52 @@ class Check(NamedTuple):
 
 
 def _keeping_room(function: Function, running: Running) -> Function:
-    """Tidiness takes time, so it is spared while the sums' text would fill less than 1/64 of a board's heap."""
-    slot = running.slot if running.rows else 128  # about what the first reading will need
-    return tidily(function, 8) if 0 < BOARD_HEAP < 8 * slot * len(running.packed) ** 2 else function
+    """Tidiness takes time, so it is spared in a heap that has room for the code and for forty saved texts."""
+    return tidily(function, 8) if 0 < BOARD_HEAP < 65536 + 512 * len(running.packed) ** 2 else function
+
+
+def _are_finite(cells: list[Any]) -> bool:
+    """Whether they are Python's own numbers, and finite. One pass in C tells."""
+    try:
+        total = sum(cells, 0.0)
+    except (ArithmeticError, TypeError, ValueError):
+        return False
+    return type(total) is float and math.isfinite(total)
 
 
 class _Limit:
-    """The value that a share `level` of normal readings stay below. Finding it takes thirty tails, and a test one."""
+    """What a share `level` of normal readings keep within. Finding it takes thirty tails, and testing a reading one."""
 
     def __init__(
-        self, level: float, mean: float, freedom: float, tail: Callable[..., float], *parameters: float
+        self, level: float, unit: float, mean: float, freedom: float, tail: Callable[..., float], *given: float
     ) -> None:
-        """The statistic's tail is at least that of a χ² with this mean and freedom. The mean is 0 if it is always 0."""
-        self.level, self.mean, self.tail, self.parameters = level, mean, tail, parameters
-        # Over 2% of any χ² lies more than two standard deviations above its mean.
-        self.known_within = mean * (1 + math.sqrt(8 / freedom)) if mean and level >= 0.98 else 0
+        """The tail is that of (length / unit)², and is at least that of a χ² with this mean and freedom.
 
-    def admits(self, x: float) -> bool:
-        if not x <= self.known_within:
-            if not (self.mean and x < math.inf and self.tail(x, *self.parameters) >= 1 - self.level):
+        With a unit of 0, only a length of 0 is normal.
+        """
+        self.level, self.unit, self.tail, self.given = level, unit, tail, given
+        # Over 2% of any χ² lies more than two standard deviations above its mean.
+        self.known_within = unit * math.sqrt(mean + mean * math.sqrt(8 / freedom)) if unit and level >= 0.98 else 0
+
+    def admits(self, length: float) -> bool:
+        if not length <= self.known_within:
+            ratio = length / self.unit if self.unit else math.inf
+            if not (ratio * ratio < math.inf and self.tail(ratio * ratio, *self.given) >= 1 - self.level):
                 return False
-            self.known_within = x
+            self.known_within = length
         return True
 
-    def value(self) -> float:
-        return quantile(lambda x: self.tail(x, *self.parameters), self.level) if self.mean else 0.0
+    def squared(self) -> float:
+        return self.unit and quantile(lambda x: self.tail(x, *self.given), self.level) * self.unit * self.unit
+
+
+def _limits_of(fit: RunningFit, level: float) -> tuple[_Limit, _Limit]:
+    """For √T² and √Q."""
+    n, k, spread, h = fit.n, fit.rank_, fit.residual_deviation_, fit.freedom
+    growth = spread and q_growth(fit, h, n, n - 1)
+    if spread:  # a reading must pass two independent tests
+        level = math.sqrt(level)
+    return _Limit(level, float(k > 0), k, k, t2_tail, n, k), _Limit(level, spread, growth, h, q_tail, growth, h)
 
 
 class Monitor:
@@ -103,42 +122,38 @@ class Monitor:
         """How unusual a reading is, by those learnt so far. Nothing is learnt from it."""
         numbers, (fit, t2_limit, q_limit) = self._numbers(row), self._refreshed()
         inside, outside, has_moved = fit.distances(numbers)
-        alarm = has_moved or not (t2_limit.admits(inside * inside) and q_limit.admits(outside * outside))
-        outside *= fit.unit
+        alarm = has_moved or not (t2_limit.admits(inside) and q_limit.admits(outside))
         return Check(inside * inside, outside * outside, alarm)
 
     def limits(self) -> tuple[float, float]:
         """The T² and the Q above which `check` raises the alarm."""
-        fit, t2_limit, q_limit = self._refreshed()
-        return t2_limit.value(), q_limit.value() * fit.unit * fit.unit
+        _, t2_limit, q_limit = self._refreshed()
+        return t2_limit.squared(), q_limit.squared()
 
     @tidily
     def to_json(self) -> str:
         """The state is saved as integers, which every interpreter reads back exactly."""
-        running, width = self._running, len(self._running.places)
-        if not (self._solved and self._solved[0].rows == running.rows):
+        if not (self._solved and self._solved[0].rows == self.n_samples_):
             self._start = self._last_axes()
         self._solved = None  # so that this monitor and the saved one go on alike, to the last bit
-        state = [to_integer(x, _SAVED_PLACES) for x in (self.forget, self.level)] + [self.n_components, self.refresh]
-        state += list(running[:5]) + running.packed + running.places + sum(running.ends or [], []) + self._start
-        return to_checkpoint([_SCALES.index(self.scale), width] + state)
+        options = (
+            (self.n_components, _SCALES.index(self.scale), self.refresh) + as_ratio(self.forget) + as_ratio(self.level)
+        )
+        return to_checkpoint(list(options) + [len(self._start)] + self._start + as_integers(self._running))
 
     @classmethod
     @tidily
     def from_json(cls, text: str) -> "Monitor":
-        state = from_checkpoint(text)
-        scale, width = _SCALES[state.pop(0)], state.pop(0)
-        forget, level = (to_float(x, 1, -_SAVED_PLACES) for x in state[:2])
-        monitor = cls(state[2], scale=scale, forget=forget, level=level, refresh=state[3])
-        packed, places, *lists = [state[10 + i * width : 10 + (i + 1) * width] for i in range(5)]
-        ends, monitor._start = (lists[:2], lists[2]) if scale == "minmax" else (None, lists[0])
-        monitor._running = Running(state[4], state[5], state[6], state[7], state[8], [state[9]] + packed, places, ends)
+        numbers = from_checkpoint(text)
+        k, scale, refresh, a, b, c, d, count = numbers[:8]
+        monitor = cls(k, scale=_SCALES[scale], forget=to_float(a, b), level=to_float(c, d), refresh=refresh)
+        monitor._start, monitor._running = numbers[8 : 8 + count], from_integers(numbers[8 + count :])
         return monitor
 
     def _numbers(self, row: Any) -> Vector:
         width = len(self._running.places)
-        if width and is_plain_row(row, width):
-            return row  # type: ignore[no-any-return]
+        if width and type(row) is list and len(row) == width and _are_finite(row):
+            return row
         cells = as_row(row)
         if cells is None:
             raise TypeError(f"a reading is a list of numbers, not a {type(row).__name__}")
@@ -167,8 +182,5 @@ class Monitor:
                 raise ValueError(f"{running.rows} readings are too few for n_components={k}; update with more first")
             self._start, self._solved = self._last_axes(), None
             fit = _keeping_room(RunningFit, running)(running, k, self.scale, self._start)
-            level = math.sqrt(self.level) if fit.left_out else self.level  # a reading must pass two independent tests
-            t2_limit = _Limit(level, fit.rank_, fit.rank_, t2_tail, fit.n, fit.rank_)
-            mean = fit.left_out and fit.left_out * q_growth(fit, fit.freedom, fit.n, fit.n - 1)
-            self._solved = fit, t2_limit, _Limit(level, mean, fit.freedom, q_tail, mean, fit.freedom)
+            self._solved = (fit,) + _limits_of(fit, self.level)
         return self._solved

@@ -1,45 +1,53 @@
-"""The sums of sums.py, Σ w y yᵀ for y = (1, x), in a form that takes one row x at a time and may forget.
+"""The sums of sums.py, Σ w y yᵀ for y = (1, x), in a form that takes one row at a time, may forget, and does not grow.
 
-Each row of the lower triangle is packed into one integer, so that an update is d multiplications and leaves few objects
-on a board's heap. To forget at the rate f, each row gets 1 / f times the weight of the one before, and the old sums
-need not be touched. When the weights have grown long, all sums lose their last bits. That is done about the mean, so
-an offset does not magnify it.
+Each column is counted on a grid: in steps of a power of two, from an origin near its mean. The step is so small beside
+the column's deviation that a float could not show it, and on the grid all sums are exact. To forget at the rate f, each
+row gets 1 / f times the weight of the one before, and the old sums need not be touched.
+
+So every sum fits a slot of the same length. A row of the triangle is packed into one integer, which makes an update d
+multiplications and leaves few objects on a board's heap. When the slots are full, a new grid is laid and the weights
+are shortened. That happens before the total weight has grown 512 times, so no deviation can have shrunk 23 times.
 
 Source: West, Updating mean and variance estimates, Comm. ACM 22 (1979); the packing is Kronecker's substitution.
 
 >>> running = with_row(with_row(no_rows(1, 1.0, False), [1], 1.0), [3], 1.0)
->>> list(triangle(running))
-[[2], [4, 10]]
+>>> step = 2.0 ** -running.places[0]
+>>> (weight,), (total, square) = triangle(running)
+>>> running.origins[0] * step, weight, total * step, square * step**2
+(2.0, 2, 0.0, 2.0)
 """
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 from ..linalg.primitives import MAX_EXPONENT, PRECISION, bit_length
 from ..linalg.shapes import Vector
-from ..linalg.verified.integers import times_power, to_integer
+from ..linalg.verified.integers import shift, to_integer
+from .sums import centred
 
-_LEAST_WEIGHT = 1 << 2 * PRECISION  # beside which what fading loses is less than ε² of a variance
+DEVIATION_BITS = PRECISION + 8  # of a deviation, on a new grid
 _WHOLE_FLOATS = 1 << PRECISION  # up to here, a float holds every integer
-_FADED_BITS = 16
-_CELL_BITS = PRECISION + 8  # below its column's root mean square. Without a limit, one tiny cell would fill the heap
+_USUAL_CELL = 1 << DEVIATION_BITS
+_MOST_PLACES = MAX_EXPONENT + DEVIATION_BITS  # with these, even the least float is many steps
 
 
 class Running(NamedTuple):
     rows: int
     next_weight: int
     squared_weights: int
-    bound: int  # on every sum's size
     slot: int  # the bits that each sum takes up
+    room: int  # how much may be added to any sum
     packed: list[int]  # the first is Σ w
-    places: list[int]  # how many binary places each column has after the point
-    ends: Optional[list[list[int]]]  # each column's least and greatest cell, if they are wanted
+    places: list[int]  # a column's step is 2 ** -places
+    origins: list[int]  # in steps from 0
+    whole: list[int]  # whether a column has had only integers, which are not taken to be rounded
+    ends: list[list[int]]  # each column's least and greatest cell, in steps from 0; or nothing
 
 
 def no_rows(width: int, forget: float, with_ends: bool) -> Running:
-    weight = 1 if forget == 1 else _LEAST_WEIGHT
-    return Running(0, weight, 0, 0, 1, [0] * (width + 1), [0] * width, [] if with_ends else None)
+    weight, ends = 1 if forget == 1 else 1 << PRECISION, [[0] * width] * 2 * with_ends
+    return Running(0, weight, 0, 1, 0, [0] * (width + 1), [_MOST_PLACES] * width, [0] * width, [1] * width, ends)
 
 
 def _pack(row: list[int], slot: int) -> int:
@@ -60,75 +68,102 @@ def triangle(running: Running) -> Iterator[list[int]]:
         yield [(number >> start & mask) - half for start in range(0, i * slot + 1, slot)]
 
 
+def nearest(n: int, bits: int) -> int:
+    """n / 2 ** bits, rounded to the nearest."""
+    return (n >> bits - 1) + 1 >> 1
+
+
 def totals_and_squares(running: Running) -> tuple[list[int], list[int]]:
     """Each column's Σ w x and Σ w x²: the first and the last slot of its row."""
     slot, packed = running.slot, running.packed[1:]
     half, mask = 1 << slot - 1, (1 << slot) - 1
     totals = [(number + half & mask) - half for number in packed]
-    return totals, [_shortened(number, (j + 1) * slot) for j, number in enumerate(packed)]
+    return totals, [nearest(number, (j + 1) * slot) for j, number in enumerate(packed)]
 
 
-def _shortened(n: int, bits: int = _FADED_BITS) -> int:
-    return (n >> bits - 1) + 1 >> 1  # to the nearest, so that what is forgotten comes to 0
+def _cells(running: Running, row: Vector) -> list[int]:
+    """In steps from the origins."""
+    if max(map(abs, row)) < _WHOLE_FLOATS:
+        try:  # the usual case, in C's loops
+            return [x - origin for x, origin in zip(map(int, map(math.ldexp, row, running.places)), running.origins)]
+        except OverflowError:
+            pass
+    columns = zip(row, running.places, running.origins)
+    return [(shift(x, places) if type(x) is int else to_integer(x, places)) - origin for x, places, origin in columns]
 
 
-def _faded(running: Running) -> Running:
-    """The same for weights that are _FADED_BITS shorter."""
-    weight, totals = running.packed[0], totals_and_squares(running)[0]
-    centres = [0] + [(s + weight // 2) // weight for s in totals]
-    old = [weight] + totals
-    about = [s - weight * c for s, c in zip(old, centres)]  # Σ w (y - c)
-    new = [_shortened(s) + _shortened(weight) * c for s, c in zip(about, centres)]
-    rows = (
-        [_shortened(t - a * s - b * gap) + a * r + b * _shortened(gap) for t, b, s, r in zip(row, centres, old, new)]
-        for row, a, gap in zip(triangle(running), centres, about)
-    )
-    count, next_weight, squared_weights, bound, slot, _, places, ends = running
-    next_weight, squared_weights = _shortened(next_weight), _shortened(squared_weights, 2 * _FADED_BITS)
-    packed = [_pack(row, slot) for row in rows]
-    return Running(count, next_weight, squared_weights, 2 * _shortened(bound), slot, packed, places, ends)
+def _grid(weight: int, total: int, square: int, places: int, origin: int) -> tuple[int, int, int]:
+    """For one column: how many more places it is to have, its new origin, and how many old steps that has moved."""
+    mean, variance = origin + total // weight, centred(weight, square, total, total) // (weight * weight)
+    needed = max(2 * PRECISION - bit_length(mean), DEVIATION_BITS - places)  # for floats near the mean, and integers
+    finer = min(DEVIATION_BITS - (bit_length(variance) + 1) // 2, needed, _MOST_PLACES - places)
+    return finer, shift(mean, finer), shift(shift(mean, finer), -finer) - origin
 
 
-def _cells(running: Running, row: Vector) -> tuple[list[int], list[int]]:
-    """The row in integers, and the places that it needs."""
-    places = running.places
-    if max(map(abs, row)) < _WHOLE_FLOATS and max(places) < MAX_EXPONENT - PRECISION:  # the usual case, in C's loops
-        scaled = list(map(math.ldexp, row, places))
-        cells = list(map(int, scaled))
-        if cells == scaled:
-            return cells, places
-    scaled = [x << bits if type(x) is int else times_power(x, bits) for x, bits in zip(row, places)]
-    for j, cell in enumerate(scaled):
-        if cell % 1:
-            old, finer = places[j], PRECISION - math.frexp(row[j])[1]
-            mean_square = running.rows and (running.packed[j + 1] >> (j + 1) * running.slot) // running.packed[0]
-            if mean_square > 0:
-                finer = min(finer, old + _CELL_BITS - bit_length(mean_square) // 2)
-            places = places[:j] + [max(old, finer)] + places[j + 1 :]
-            scaled[j] = to_integer(row[j], places[j])
-    return list(map(int, scaled)), places
+def regridded(running: Running, cells: list[int], share: int) -> Running:
+    """The same sums on a grid that suits them, and also these cells with the weight `share`, which are yet to come."""
+    rows, next_weight, squared_weights, _, _, packed, places, origins, whole, ends = running
+    weight, (totals, squares) = packed[0], totals_and_squares(running)
+    columns = zip(cells, totals, squares, places, origins)
+    grids = [_grid(weight + share, s + share * x, t + share * x * x, bits, origin) for x, s, t, bits, origin in columns]
+    finer, origins, moves = [[grid[i] for grid in grids] for i in range(3)]
+    places = [bits + more for bits, more in zip(places, finer)]
+    ends = [list(map(shift, end, finer)) for end in ends]
+    fade = max(0, bit_length(next_weight) - 1 - PRECISION)
+    largest = weight + share >> fade << 2 * DEVIATION_BITS + 1
+    slot = bit_length(largest) + 8
+    # Σ w (y - m)(y - m)ᵀ = T - m sᵀ - (s - W m) mᵀ
+    finer, moves, totals = [0] + finer, [0] + moves, [weight] + totals
+    packed = []
+    for row, more, move in zip(triangle(running), finer, moves):
+        rest, others = row[0] - weight * move, zip(row, totals, moves, finer)
+        packed.append(_pack([shift(t - move * s - rest * m, more + bits - fade) for t, s, m, bits in others], slot))
+    weights = next_weight >> fade, squared_weights >> 2 * fade
+    return Running(rows, weights[0], weights[1], slot, (1 << slot - 1) - largest, packed, places, origins, whole, ends)
 
 
 def with_row(running: Running, row: Vector, forget: float) -> Running:
     """The sums with one more row, of finite floats and ints. The old ones stay as they were."""
-    if running.next_weight >= _LEAST_WEIGHT << _FADED_BITS:
-        running = _faded(running)
-    rows, weight, squared_weights, bound, slot, packed, old_places, ends = running
-    cells, places = _cells(running, row)
-    growth = weight * max(1, max(cells), -min(cells)) ** 2
-    if places != old_places or bound + growth >> slot - 1:
-        up = [0] + [new - old for old, new in zip(old_places, places)]
-        squares = [packed[0]] + totals_and_squares(running)[1]
-        bound = max(square + 1 << 2 * a for square, a in zip(squares, up))  # by Cauchy and Schwarz
-        slot = bit_length(bound + growth) + 4
-        packed = [_pack([t << a + b for t, b in zip(line, up)], slot) for line, a in zip(triangle(running), up)]
-        ends = ends and [[x << a for x, a in zip(end, up[1:])] for end in ends]
-    if ends is not None:
-        ends = [list(map(pick, end, cells)) for pick, end in zip((min, max), ends or (cells, cells))]
+    rows, weight, squared_weights, slot, room, packed, places, origins, whole, ends = running
+    cells = _cells(running, row)
+    largest = max(_USUAL_CELL, max(cells), -min(cells))
+    room -= weight * largest * largest
+    if room <= 0:
+        return with_row(regridded(running, cells, weight), row, forget)
+    if ends:
+        values = [x + origin for x, origin in zip(cells, origins)]
+        ends = [list(map(min, ends[0], values)), list(map(max, ends[1], values))] if rows else [values, values]
+    if any(whole):
+        whole = [was and not x % 1 for was, x in zip(whole, row)]
     added, y, offset = [packed[0] + weight], 1, 0
     for x, number in zip(cells, packed[1:]):
         offset += slot
         y += x << offset
         added.append(number + weight * x * y)
-    following = weight if forget == 1 else (weight << 64) // to_integer(forget, 64)
-    return Running(rows + 1, following, squared_weights + weight * weight, bound + growth, slot, added, places, ends)
+    following = weight + int(weight * ((1 - forget) / forget))
+    return Running(
+        rows + 1, following, squared_weights + weight * weight, slot, room, added, places, origins, whole, ends
+    )
+
+
+def as_integers(running: Running) -> list[int]:
+    return [PRECISION, len(running.places)] + list(running[:5]) + sum(list(running[5:9]) + running.ends, [])
+
+
+def from_integers(numbers: list[int]) -> Running:
+    """The sums that `as_integers` gave, on a grid for this interpreter's floats."""
+    precision, width, rows, weight, squared_weights, slot, room, total = numbers[:8]
+    lists = [numbers[8 + i * width : 8 + (i + 1) * width] for i in range(6)]
+    running = Running(
+        rows,
+        weight,
+        squared_weights,
+        slot,
+        room,
+        [total] + lists[0],
+        lists[1],
+        lists[2],
+        lists[3],
+        lists[4:] if lists[4] else [],
+    )
+    return running if precision == PRECISION else regridded(running, [0] * width, 0)

@@ -114,6 +114,11 @@ def check_monitor(purepca, arrests, tables, tolerance):
         loaded.update(row)
     for each in monitor, purepca.Monitor.from_json(arrests["monitor"]):
         assert near(list(each.check(row))[:2] + list(each.limits()), arrests["monitored"], 10 * tolerance)
+    failed, rows = purepca.Monitor(3), [[3e38 if t == 9 else t % 2, t % 5, t % 3, t % 7 / 9] for t in range(211)]
+    for row in rows:
+        failed.update(row)
+    assert near([sum(failed.check(row).t2 for row in rows)], [3 * 210], 10 * tolerance)  # as for any table
+    assert [failed.check([0, 2, 1, x]).alarm for x in (0.5, 2)] == [False, True]
     idling = purepca.Monitor(1, scale="standard", forget=0.7)
     for t in range(300):  # two channels stop, and are forgotten
         row = [t % 5, t % 3, t % 7 / 7] if t < 20 else [t % 5, 0, 0.1]

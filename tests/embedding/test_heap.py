@@ -39,7 +39,13 @@ def test_a_monitor_learns_checks_and_saves(causes, noise, forget, columns, heap_
 
 
 @pytest.mark.parametrize(
-    "columns, heap_kib, scale, forget, first", [(6, 48, "standard", 0.95, 1e-30), (24, 96, "minmax", 0.999, 1.0)]
+    "columns, heap_kib, scale, forget, first",
+    [
+        (6, 48, "standard", 0.95, 1e-30),
+        (24, 96, "minmax", 0.999, 1.0),
+        (24, 96, None, 0.99, 3e38),
+        (24, 96, None, 1, 1e-30),
+    ],
 )
 def test_a_loaded_monitor_goes_on_and_saves_again(columns, heap_kib, scale, forget, first, monitor_folder):
     program = f"""

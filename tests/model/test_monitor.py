@@ -22,8 +22,8 @@ def learnt(rows, *arguments, **options):
 
 def true_distances(rows, k, probes, **options):
     """T² and Q in mpmath."""
-    truth = reference(rows, **options)
-    with mpmath.workdps(130):
+    truth = reference(rows, digits=200, **options)
+    with mpmath.workdps(200):
         for probe in probes:
             z = [(x - origin) / scale for x, origin, scale in zip(probe, truth.origins, truth.scales)]
             t = [mpmath.fdot(axis, z) for axis in truth.axes]
@@ -44,6 +44,8 @@ TABLES = {
     "a faint component": (3, correlated(80, 6, decades=0, factors=2, noise=1e-5)),
     "counts": (2, [[round(99 * x) for x in row] for row in correlated(80, 4, decades=0, factors=1, noise=1e-3)]),
     "a constant column": (2, [[*row, 0.1] for row in PLAIN]),
+    "units far apart": (3, [[x * 10.0 ** (25 * max(0, j - 3)) for j, x in enumerate(row)] for row in PLAIN]),
+    "two sensors that failed once": (4, [PLAIN[0][:5] + [1e15], *PLAIN[:40], [3e38, *PLAIN[0][1:]], *PLAIN[40:]]),
     "zeros and tiny cells": (2, [[0, 0.0, 1e-300, 0, 0, 0], *PLAIN, [1e-200] * 6]),
 }
 
@@ -136,10 +138,16 @@ def test_an_exact_relation_raises_the_alarm_only_when_it_breaks(number, k, forge
 @pytest.mark.parametrize("idle", [[0, 0, 0], [0.1, 7, 0.0]])
 def test_a_machine_may_stand_still_until_all_is_forgotten(idle, scale):
     monitor = learnt([row[:3] for row in PLAIN], 2, scale=scale, forget=0.7)
-    for t in range(600):
+    for t in range(4300):  # until even the root of the last move's weight is too small for a float
         monitor.update(idle)
-        assert t < 20 or not monitor.check(idle).alarm
+        assert t < 20 or t % (t // 20) or not monitor.check(idle).alarm
     assert monitor.check([*idle[:2], 0.5]) == (0, 0.25, True)
+
+
+@pytest.mark.parametrize("wild", [1e-300, 3e38, -1.7e308])
+def test_a_wild_reading_does_not_lengthen_the_state(wild):
+    plain, hit = (learnt([*PLAIN, [x, *PLAIN[0][1:]], *PLAIN], 2).to_json() for x in (1.0, wild))
+    assert len(hit) < 1.1 * len(plain)
 
 
 def test_the_state_does_not_grow():
