@@ -13,7 +13,7 @@ from .terminal import notice, show
 
 
 def add_options(parser: ArgumentParser) -> None:
-    add_file(parser, weights=False)
+    add_file(parser)
     add_model(parser, solver="jacobi")
     parser.add_argument("--html", metavar="OUT.html", help="write the lesson as a page (needs the plot extra)")
 
@@ -34,13 +34,15 @@ def run(args: Namespace) -> None:
         data.check_size()
         rows, labels = data.held()
         groups, names = groups_and_names(labels, args)
-        model = model_for(args).fit(rows)
+        model = model_for(args).fit(rows, sample_weight=rows.weights)
         if args.html is None:
-            text = lesson(model, rows, names=names, encoding=getattr(sys.stdout, "encoding", None) or "utf-8")
+            encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+            text = lesson(model, rows, rows.weights, names=names, encoding=encoding)
         else:
-            outputs.writer("--html")(lesson_page(model, rows, Path(data.name).name, groups=groups, names=names))
+            title = Path(data.name).name
+            outputs.writer("--html")(lesson_page(model, rows, title, rows.weights, groups=groups, names=names))
     if args.html is None:
-        show("\n".join(data.describe()) + "\n\n" + text.rstrip("\n"))
+        show("\n".join(data.describe()) + "\n\n" + text)
     else:
         for line in data.describe():
             notice(line)

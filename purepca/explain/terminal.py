@@ -7,15 +7,17 @@ from typing import Any, Callable
 
 from ..model.pca import PCA
 from ..model.summary import aligned
-from .parts import WIDTH, Formula, Grid, Part
-from .stages import stages
-from .study import Study
+from .analysed_table import AnalysedTable
+from .document import Formula, Grid, Part, short_names
+from .pca_lesson import stages
 
+WIDTH = 80
 _PLAIN = {
     **dict(zip("₁₂ₖ×·−─█", ["_1", "_2", "_k", *"*.--#"])),
     **{"x̄": "mean", "²": "^2", "ᵀ": "'", "≈": "~", "←": "<-", "‖": "||", "…": "...", "°": ""},
     **{"λ": "lambda", "θ": "theta", "ρ": "rho", "μ": "mu", "Σ": "sum", "√": "sqrt "},
 }
+Speller = Callable[[str], str]
 
 
 def _spelled(encoding: str, text: str) -> str:
@@ -26,23 +28,35 @@ def _spelled(encoding: str, text: str) -> str:
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _side_by_side(grids: list[Grid], spell: Callable[[str], str]) -> str:
-    blocks = [
-        [spell(caption)] * bool(caption) + aligned([list(map(spell, row)) for row in cells]).split("\n")
-        for caption, cells, _ in grids
-    ]
-    widths = [max(map(len, lines)) for lines in blocks]
-    rows = ["    ".join(map(str.ljust, lines, widths)) for lines in zip_longest(*blocks, fillvalue="")]
-    return "\n".join(f"   {row}".rstrip() for row in rows)
+def _lines(caption: str, cells: list[list[str]], spell: Speller) -> list[str]:
+    labels = short_names([row[0] for row in cells[1:]], 20)
+    cells = [short_names(cells[0], 18)] + [[label, *row[1:]] for label, row in zip(labels, cells[1:])]
+    return (spell(caption) + "\n" + aligned([list(map(spell, row)) for row in cells])).lstrip("\n").split("\n")
 
 
-def _text(part: Part, spell: Callable[[str], str]) -> str:
+def _side_by_side(grids: list[Grid], spell: Speller) -> str:
+    """With as many columns as fit. Matrices lose their last rows too, and so stay square."""
+    most = max(len(cells[0]) for _, cells in grids)
+    for size in range(most, 1, -1):
+        height = size if len(grids) > 1 else None
+        blocks = [_lines(caption, [row[:size] for row in cells[:height]], spell) for caption, cells in grids]
+        widths = [max(map(len, lines)) for lines in blocks]
+        lines = ["    ".join(map(str.ljust, pieces, widths)).rstrip() for pieces in zip_longest(*blocks, fillvalue="")]
+        if max(map(len, lines)) <= WIDTH - 3:
+            break
+    if size < most:
+        lines.append(f"(There is room here for {size - 1} of these {most - 1} columns.)")
+    return textwrap.indent("\n".join(lines), "   ")
+
+
+def _text(part: Part, spell: Speller) -> str:
     if isinstance(part, str):
         return textwrap.fill(spell(part), WIDTH, break_on_hyphens=False)
     if not isinstance(part, Formula):
         return _side_by_side(part, spell)
     lines = [*part.text.split("; "), "where " + "; ".join(map(" is ".join, part.where.items()))]
-    lines += ["Proofs: " + " ".join(part.proofs)] * bool(part.proofs)
+    if part.proofs:
+        lines.append("Proofs: " + " ".join(part.proofs))
     return "\n".join(textwrap.fill(spell(x), WIDTH, initial_indent=" " * 7, subsequent_indent=" " * 9) for x in lines)
 
 
@@ -53,6 +67,6 @@ def lesson(model: PCA, rows: Any, sample_weight: Any = None, *, names: Any = Non
     """
     spell = partial(_spelled, encoding)
     blocks = ["PCA, step by step. To see a proof that is named below: purepca prove NAME"]
-    for i, (title, parts) in enumerate(stages(Study(model, rows, sample_weight, names=names)).values()):
+    for i, (title, parts) in enumerate(stages(AnalysedTable(model, rows, sample_weight, names=names)).items()):
         blocks += [spell(f"{i + 1}. {title} ".ljust(WIDTH, "─")), *(_text(part, spell) for part in parts)]
     return "\n\n".join(blocks)

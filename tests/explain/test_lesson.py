@@ -12,22 +12,23 @@ import pytest
 
 from purepca import PCA
 from purepca.cli import main
-from purepca.explain import labels, lesson
-from purepca.explain.parts import Formula
-from purepca.explain.stages import stages
-from purepca.explain.study import Study
+from purepca.explain import labelled_rows, lesson
+from purepca.explain.analysed_table import AnalysedTable
+from purepca.explain.document import Formula, short_names
+from purepca.explain.pca_lesson import stages
 from purepca.proofs.book import names as theorem_names
 from tests.datasets import ROOT, correlated, sample
 from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
 
 SOLVERS = ["jacobi", "power", "rayleigh"]
+STAGES = ["data", "centring", "scaling", "covariance", "iteration", "choice", "projection", "result"]
 WINE = sample("wine")
 WINE_C = np.corrcoef(np.array(WINE).T)
 WINE_VALUES = np.linalg.eigvalsh(WINE_C)[::-1]
 
 
 def tables(model, rows, stage, weights=None):
-    parts = stages(Study(model, rows, weights))[stage].parts
+    parts = list(stages(AnalysedTable(model, rows, weights)).values())[STAGES.index(stage)]
     return [grid.cells for part in parts if isinstance(part, list) for grid in part]
 
 
@@ -56,8 +57,8 @@ def every_formula():
     parts = [
         part
         for rows, options in fits + [(PLAIN, {"solver": solver}) for solver in SOLVERS]
-        for stage in stages(Study(PCA(**options).fit(rows), rows)).values()
-        for part in stage.parts
+        for stage in stages(AnalysedTable(PCA(**options).fit(rows), rows)).values()
+        for part in stage
     ]
     return [part for part in parts if isinstance(part, Formula)]
 
@@ -72,9 +73,9 @@ def test_every_symbol_is_defined_by_the_time_that_it_is_used(options):
     def symbols(text):
         return set(re.findall("x̄|[A-Za-zα-ωΣ]", re.sub("tan|cos|sin|share|_[pq]+", "", text)))
 
-    known = set()
-    for stage in stages(Study(PCA(**options).fit(PLAIN), PLAIN)).values():
-        for formula in (part for part in stage.parts if isinstance(part, Formula)):
+    known = {"A"}  # which a sentence defines
+    for stage in stages(AnalysedTable(PCA(**options).fit(PLAIN), PLAIN)).values():
+        for formula in (part for part in stage if isinstance(part, Formula)):
             known |= symbols(" ".join(formula.where))
             assert symbols(formula.text) <= known
 
@@ -174,7 +175,7 @@ def test_a_stored_fit_with_only_null_components_is_refused():
 
 
 def test_too_many_cells_are_refused(monkeypatch):
-    monkeypatch.setattr(labels, "MAX_CELLS", 159)
+    monkeypatch.setattr(labelled_rows, "MAX_CELLS", 159)
     with pytest.raises(ValueError, match="40 rows of 4 columns are too many.*sample"):
         lesson(PCA().fit(PLAIN), PLAIN)
 
@@ -197,7 +198,7 @@ def test_rows_keep_their_lines_and_labels_after_some_are_dropped(tmp_path, capsy
 
 def test_a_row_named_s_does_not_replace_the_scales():
     text = lesson(PCA(scale="standard").fit(PLAIN), PLAIN, names=["s", *range(39)])
-    scales, row = re.search(r"as z\n.*\n +s (.*)\n +s (.*)", text).groups()
+    scales, row = re.search(r"as z\n.*\n +s (.*)\n +s #2 (.*)", text).groups()
     assert np.array(scales.split(), float) == pytest.approx(np.std(PLAIN, axis=0, ddof=1), rel=1e-5) and row != scales
 
 
@@ -238,11 +239,11 @@ def test_the_command_writes_for_its_console(monkeypatch):
         ([f"Mittlere Partikelgröße im {place} (µm)" for place in ("Zulauf", "Ablauf")], ["Zulauf", "Ablauf"]),
         ([f"TemperatureOfThe{place}SensorInKelvin" for place in ("Inner", "Outer")], ["Inner", "Outer"]),
         ([f"pressure_of_pump_{i}_at_stage_{j}_in_pascal" for i, j in ("12", "13", "22")], ["1 2", "1 3", "2 2"]),
-        (["same", "same", " "], ["same", "#2", "#3"]),
+        (["same", "same", "same #2"], ["same", "#2", "#3"]),
     ],
 )
 def test_short_names_keep_what_tells_them_apart(names, marks):
-    short = labels.short_names(names, 20)
+    short = short_names(names, 20)
     assert len(set(short)) == len(names) and max(map(len, short)) <= 20
     assert all(mark in label for mark, label in zip(marks, short))
 

@@ -18,8 +18,8 @@ from sklearn import decomposition
 from purepca import PCA, analysis, certify, plots, read_table
 from purepca.cli import main
 from purepca.linalg import steps
-from purepca.plots import markup, points
-from purepca.plots.style import GREY
+from purepca.plots import scored_rows
+from purepca.plots.charts.theme import GREY
 from purepca.proofs import book
 from tests.datasets import ROOT, correlated, sample
 from tests.explain.tables import AWKWARD, HOLES, PLAIN, Named
@@ -244,7 +244,7 @@ def test_a_row_that_leaves_the_span_is_the_worst_outlier():
 
 
 def test_what_is_left_out_of_a_page_is_said(monkeypatch):
-    monkeypatch.setattr(markup, "_MOST_NUMBERS", 1000)
+    monkeypatch.setattr(scored_rows, "MOST_NUMBERS", 1000)
     rows = correlated(60, 20, decades=0)
     page = plots.report_page(PCA().fit(rows), rows, components=(1, 20))
     for note in ("has 13 of the 20 components", "The first 12 of 20 components", "The 14 longest of 20 arrows"):
@@ -308,8 +308,8 @@ def test_pages_of_a_long_table_stay_small(long_table):
 
 
 def test_of_too_many_outliers_the_worst_are_drawn(monkeypatch):
-    monkeypatch.setattr(points, "SAMPLE", 5)
-    monkeypatch.setattr(points, "MOST_OUTLIERS", 2)
+    monkeypatch.setattr(scored_rows, "SAMPLE", 5)
+    monkeypatch.setattr(scored_rows, "MOST_OUTLIERS", 2)
     figure = plots.scores(MODEL, WINE)
     worst = np.argmax(((Z - PEER.inverse_transform(PEER.transform(Z))) ** 2).sum(1))
     assert figure.layout.title.text.endswith("the 2 worst") and f"row {worst + 1}" in by_name(figure)
@@ -398,7 +398,7 @@ def test_what_cannot_be_drawn_is_refused(monkeypatch):
             draw()
     with pytest.raises(TypeError, match="one label for each row"):
         plots.scores(MODEL, WINE, names="alcohol")
-    monkeypatch.setattr(points, "MAX_WORK", 178 * 13 * 3 - 1)
+    monkeypatch.setattr(scored_rows, "MAX_WORK", 178 * 13 * 3 - 1)
     with pytest.raises(ValueError, match="Keep fewer components"):
         plots.report_page(MODEL, WINE)
 

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from latex2mathml.converter import convert
 
-from ..explain.parts import Formula
+from ..explain.document import Formula
 from ..proofs.book import entries, names, section
 
 _TEX = {"ᵀ": "^T", "²": "^2", "₁": "_1", "₂": "_2", "ₖ": "_k", "−": "-", "‖": r"\|", "…": r"\cdots "}

@@ -1,0 +1,1 @@
+"""A file for each figure. drawing.py and theme.py have what they share."""
