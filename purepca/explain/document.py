@@ -46,7 +46,7 @@ def brief(x: float) -> str:
 
 def style_for(sizes: Iterable[float]) -> Callable[[float], str]:
     """Three decimals, which line up, if they suit numbers of all these sizes."""
-    if all(0.05 <= size < 1000 for size in sizes if size):
+    if all(0.02 <= size < 1000 for size in sizes if size):
         return lambda x: f"{round(x, 3) + 0.0:.3f}"
     return number
 
