@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from itertools import tee
 from typing import Any, NamedTuple
 
 from ..model.estimator import plain
 from ..model.pca import PCA
 from ..model.storage import options_of
 from ..numerics.limits import beta_tail, q_growth, q_tail, quantile, t2_tail
-from ..numerics.projection import analysed_rows, measured
+from ..numerics.projection import measured
 from ..numerics.relations import has_left, span_bounds
 
 
@@ -55,10 +54,11 @@ def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -
 
 def judged(model: PCA, X: Any) -> Iterator[tuple[list[float], float, float, bool]]:
     """For each row, its scores before whitening, √T², √Q, and whether it has left the span unseen by Q."""
-    rows, again = tee(analysed_rows(model, X))
-    bounds = span_bounds(model)
-    for (scores, inside, outside), z in zip(measured(model, rows), again):
-        yield scores, inside, outside, bool(bounds[0]) and has_left(z, *bounds)
+    last = None
+    for z, errors, found in measured(model, X):
+        if errors is not last:
+            last, bounds = errors, span_bounds(model, errors)
+        yield *found, bool(bounds[0]) and has_left(z, *bounds)
 
 
 def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False) -> list[Outlier]:

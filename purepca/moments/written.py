@@ -21,6 +21,8 @@ def _ratio(cell: Any) -> tuple[int, int]:
 
         beyond = not float(cell) and len(str(cell).lower().partition("e")[2].lstrip("+-0")) > 9  # even for a Decimal
         cell = 0 if beyond or Decimal(cell).adjusted() < -800 else Decimal(cell)  # 1e-99999999 is a very long ratio
+    if hasattr(cell, "denominator"):
+        return int(cell.numerator), int(cell.denominator)
     ratio: tuple[int, int] = cell.as_integer_ratio()
     return ratio
 
@@ -80,7 +82,7 @@ def _decimal_column(texts: Sequence[str], floats: Sequence[float]) -> Optional[C
 
 
 def written_column(cells: Sequence[Any], floats: Optional[Sequence[float]] = None) -> Column:
-    """Texts, or numbers with `as_integer_ratio`. `floats` are the cells' nearest floats, if the caller has them."""
+    """Texts, or real numbers. `floats` are the cells' nearest floats, if the caller has them."""
     try:
         quick = _decimal_column(cells, floats or list(map(float, cells)))
     except TypeError:  # not all are text

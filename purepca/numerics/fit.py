@@ -41,6 +41,8 @@ def finished(scaling: Scaling, spectrum: Spectrum, spent: float) -> Spectrum:
         raise ValueError("the rows differ only by rounding, so there is no variance to analyse; check the data")
     if spectrum.deviations[-1] < SMALLEST:
         raise ValueError("a component's spread is too near the smallest float; multiply the data by a power of ten")
+    if spectrum.deviations[0] == math.inf:
+        raise ValueError("a component's spread is too near the largest float; divide the data by a power of ten")
     spectrum.error = SLACK * (spent + spectrum.error + LAST_ROUNDINGS)
     return spectrum
 

@@ -4,19 +4,22 @@ z = (x - mean) / scale      t = V z      x̂ = mean + scale Vᵀ t
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ..linalg.deflation import hotelling
 from ..linalg.primitives import BLOCK_ROWS, EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
 from ..linalg.vectors import identity, scaled, times
+from ..moments.cells import Block
+from ..moments.exact import float_column
 from ..moments.names import column_names, score_names
 from ..moments.rows import Table
 from ..moments.scaling import unscaled
+from ..moments.written import written_column
 from .distances import residual_errors, row_distances
 from .filler import FILL_ERROR, filled, filler_of
-from .standardize import may_round, standardized_rows
+from .standardize import may_round, offset_errors, standardized_rows
 
 
 def _cached_rows(width: int) -> int:
@@ -24,17 +27,16 @@ def _cached_rows(width: int) -> int:
     return min(BLOCK_ROWS, 32 + 4000 // width)
 
 
-def analysed_blocks(model: Any, X: Any) -> Iterator[Matrix]:
-    """The rows z, a block at a time."""
+def analysed_blocks(model: Any, X: Any) -> Iterator[tuple[Block, Matrix]]:
+    """Each block as it was given, and its rows z."""
     missing, mean, scale, spreads = model.missing, model.mean_, model.scale_, model.column_deviations_
     table = Table(
         X, None, missing if missing == "error" else "keep", len(mean), getattr(model, "feature_names_in_", None)
     )
     table.may_round = all(map(may_round, mean, scale, spreads))
     for block in table.blocks(_cached_rows(len(mean))):
-        if missing == "impute" and math.isnan(sum(block.totals)):
-            block = filled(block, filler_of(model))
-        yield standardized_rows(block, mean, model.mean_remainder_, scale, spreads)
+        whole = filled(block, filler_of(model)) if missing == "impute" and math.isnan(sum(block.totals)) else block
+        yield block, standardized_rows(whole, mean, model.mean_remainder_, scale, spreads)
 
 
 def _whitened(scores: Vector, deviations: Vector) -> list[float]:
@@ -43,7 +45,7 @@ def _whitened(scores: Vector, deviations: Vector) -> list[float]:
 
 def scores_of(model: Any, X: Any, whiten: bool) -> Rows:
     components = model.components_
-    scores = [[dot(v, z) for v in components] for block in analysed_blocks(model, X) for z in block]
+    scores = [[dot(v, z) for v in components] for _, rows in analysed_blocks(model, X) for z in rows]
     return [_whitened(t, model.standard_deviations_) for t in scores] if whiten else scores
 
 
@@ -63,8 +65,8 @@ def rows_from(model: Any, scores: Any) -> Rows:
     return rows
 
 
-def residual_floors(model: Any) -> tuple[list[float], list[float]]:
-    """What rounding can put in each column of a residual: a fixed part, and a part for each unit of √T².
+def residual_floors(model: Any, fixed: Vector = ()) -> tuple[list[float], list[float]]:
+    """What rounding can put in each column of a residual: a part from its offset, and a part for each unit of √T².
 
     A cell is at most |mean| + deviation √T² in size. A null component may spread by 2ε of that, and 16ε is eight times
     as much. Where variance is left out, the cells' rounding is part of it, and only the arithmetic's is allowed for.
@@ -74,23 +76,41 @@ def residual_floors(model: Any) -> tuple[list[float], list[float]]:
         return [0.0] * len(deviations), residual_errors([4 * EPSILON * x for x in deviations], spanning)
     share = 16 * EPSILON + (getattr(model, "error_bound_", None) or 1e-12)
     share += FILL_ERROR * (getattr(model, "missing", None) == "impute")
-    fixed = [16 * EPSILON * abs(mean) / scale for mean, scale in zip(model.mean_, model.scale_)]
-    return residual_errors(fixed, spanning), residual_errors([share * x for x in deviations], spanning)
+    growing = [share * x for x in deviations]
+    return residual_errors(fixed or offset_errors(model), spanning), residual_errors(growing, spanning)
+
+
+def exact_columns(model: Any, block: Block) -> list[int]:
+    """The columns with a large offset that were exact in the fit, and are so in this block."""
+    exact = []
+    for j, rounding in enumerate(model.column_rounding_ or ()):
+        is_far = not may_round(model.mean_[j], model.scale_[j], model.column_deviations_[j])
+        if is_far and not rounding and not math.isnan(block.totals[j]):
+            cells = block.columns[j]
+            if not (written_column(block.written[j], cells) if block.written else float_column(cells)).rounded:
+                exact.append(j)
+    return exact
 
 
 def analysed_rows(model: Any, X: Any) -> Iterator[Vector]:
-    return (z for block in analysed_blocks(model, X) for z in block)
+    return (z for _, rows in analysed_blocks(model, X) for z in rows)
 
 
-def measured(model: Any, rows: Iterable[Vector]) -> Iterator[tuple[list[float], float, float]]:
-    """For each row z, its scores before whitening, √T² and √Q."""
+def measured(model: Any, X: Any) -> Iterator[tuple[Vector, Vector, tuple[list[float], float, float]]]:
+    """For each row: z, its `offset_errors`, and its scores before whitening with √T² and √Q."""
     spans_all = min(model.rank_, model.n_components_) == model.n_features_in_
-    fixed, growing = ([], []) if spans_all else residual_floors(model)
-    return row_distances(rows, model.components_, model.standard_deviations_, fixed, growing)
+    errors: Vector = ()
+    floors: tuple[Vector, Vector] = (), ()
+    for block, rows in analysed_blocks(model, X):
+        own = errors if spans_all else offset_errors(model, exact_columns(model, block))
+        if own != errors:
+            errors, floors = own, residual_floors(model, own)
+        for z, found in zip(rows, row_distances(rows, model.components_, model.standard_deviations_, *floors)):
+            yield z, errors, found
 
 
 def distances(model: Any, X: Any) -> Iterator[tuple[float, float]]:
-    return ((inside, outside) for _, inside, outside in measured(model, analysed_rows(model, X)))
+    return (found[1:] for _, _, found in measured(model, X))
 
 
 def _spectral_sum(model: Any, kept: Vector, rest: float, scale: Vector) -> Rows:

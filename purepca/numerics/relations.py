@@ -12,11 +12,12 @@ row within it. A pseudorandom u blends all the data's relations, so that a row w
 from typing import Any, Optional
 
 from ..linalg.basis import Basis
-from ..linalg.primitives import EPSILON, dot
+from ..linalg.primitives import dot
 from ..linalg.shapes import Matrix, Vector
 from ..linalg.vectors import pseudorandom
 from .filler import FILL_ERROR
 from .spectrum import ACCURACY
+from .standardize import offset_errors
 
 
 def blended_relation(axes: Matrix, deviations: Vector, rank: int, rows: int) -> Optional[list[float]]:
@@ -33,7 +34,7 @@ def blended_relation(axes: Matrix, deviations: Vector, rank: int, rows: int) -> 
     return basis.outside([size and x for x, size in zip(pseudorandom(len(deviations)), deviations)])[1]
 
 
-def span_bounds(model: Any) -> tuple[list[float], list[float], list[float]]:
+def span_bounds(model: Any, fixed: Vector = ()) -> tuple[list[float], list[float], list[float]]:
     """u for the analysed columns, and the `stay` and `give` that allow for rounding; all empty if Q is enough.
 
     A row z has left the span if |u·z| > Σ (|u| stay + give |z|), or if |z| > stay in a column with no give.
@@ -46,7 +47,7 @@ def span_bounds(model: Any) -> tuple[list[float], list[float], list[float]]:
     share = ACCURACY + FILL_ERROR * (is_filled or model.n_imputed_cells_ > 0)
     return (
         [size and x / size for x, size in zip(relation or [0.0] * len(deviations), deviations)],
-        [16 * EPSILON * abs(m) / s + share * size for m, s, size in zip(model.mean_, model.scale_, deviations)],
+        [error + share * size for error, size in zip(fixed or offset_errors(model), deviations)],
         [size and share / size for size in deviations],
     )
 

@@ -1,5 +1,8 @@
 """From a block of cells to the rows that are analysed, with no digit of their spread lost to a large offset."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from ..linalg.primitives import EPSILON, hypot
 from ..linalg.shapes import Matrix, Vector
 from ..moments.cells import Block
@@ -9,6 +12,14 @@ from ..moments.scaling import standardized
 def may_round(origin: float, scale: float, spread: float) -> bool:
     """Whether rounding a cell before the origin is subtracted costs under 8 bits of its column's scaled spread."""
     return abs(origin) <= 256 * spread * scale
+
+
+def offset_errors(model: Any, exact: Sequence[int] = ()) -> list[float]:
+    """What is allowed in each analysed column for the rounding of its offset. An exact one has only the mean's."""
+    errors = [16 * EPSILON * abs(mean) / scale for mean, scale in zip(model.mean_, model.scale_)]
+    for j in exact:
+        errors[j] = EPSILON * (errors[j] + 4096 * model.column_deviations_[j])
+    return errors
 
 
 def standardized_rows(

@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 from functools import partial
 
 import mpmath
@@ -119,6 +120,23 @@ def test_a_truncated_model_sees_any_cell_leave_the_span(n, d, rank, scale):
     model = PCA(2, scale=scale).fit(rows[:n])
     for fitted in model, PCA.from_json(model.to_json()):
         assert flagged(fitted, np.vstack([moved, rows])) == list(range(d))
+
+
+@pytest.mark.parametrize("n_components", [None, 1])
+@pytest.mark.parametrize("cell", [int, lambda nanoseconds: Decimal(nanoseconds).scaleb(-9)], ids=["int", "Decimal"])
+def test_exact_timestamps_leave_the_span_by_their_last_digit(n_components, cell):
+    def row(start, duration, slip=0, boot=0):
+        epoch = 1_700_000_000_123_456_789
+        return list(map(cell, [epoch + start, epoch + start + duration + slip, duration, epoch + boot]))
+
+    rows = [row(10**6 * i, i * i % 500) for i in range(300)]
+    model, wrong = PCA(n_components).fit(rows), [row(10**8, 250, slip=1), row(10**8, 250, boot=1)]
+    assert flagged(model, wrong + rows) == [0, 1]
+    assert not flagged(model, [list(map(float, each)) for each in rows])
+    if not n_components:
+        assert model.reconstruction_error(wrong) == pytest.approx(
+            [float(cell(1)) ** 2 / x for x in (3, 1)], rel=1e-6, abs=0
+        )
 
 
 def test_a_span_that_is_only_a_lack_of_rows_is_not_enforced():

@@ -1,6 +1,7 @@
 """Numbers count as they were written, and only rounding that can have happened makes a component null."""
 
 import io
+import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ import mpmath
 import numpy as np
 import pandas as pd
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -144,3 +146,18 @@ def test_the_ends_of_the_float_range():
 def test_a_covariances_mean_counts_as_written():
     mean = 17 * 10**17 + 1
     assert PCA().fit_covariance([[1]], mean=[mean]).transform([[mean + 2]]) == [[2.0]]
+
+
+def test_another_librarys_fractions_count_exactly():
+    rows = [[10**20 + Fraction(i * i % 7, 3), i] for i in range(9)]
+    theirs = [[sympy.Rational(x.numerator, x.denominator), i] for x, i in rows]
+    assert correct_digits(PCA().fit(theirs), reference(rows)) >= 12
+
+
+def test_a_spread_at_the_largest_float_is_finite_or_refused():
+    rows = [[0.5, 1.5], [1.5, 0.25], [2.5, 3.5], [3.5, 1.25], [sys.float_info.max] * 2, [-sys.float_info.max] * 2]
+    with pytest.raises(ValueError, match="largest float"):
+        PCA().fit(rows)
+    assert PCA().fit(np.divide(rows, 4)).standard_deviations_[0] == pytest.approx(
+        sys.float_info.max / 20**0.5, rel=1e-12
+    )
