@@ -45,7 +45,7 @@ def _side_by_side(grids: list[Grid], spell: Speller) -> str:
         if max(map(len, lines)) <= WIDTH - 3:
             break
     if size < most:
-        lines.append(f"(There is room here for {size - 1} of these {most - 1} columns.)")
+        lines.insert(0, f"There is room here for {size - 1} of {most - 1} columns:")
     return textwrap.indent("\n".join(lines), "   ")
 
 

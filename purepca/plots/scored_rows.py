@@ -49,10 +49,10 @@ def top(sizes: Mapping[int, float], count: int) -> list[int]:
     return heapq.nlargest(count, sizes, key=sizes.__getitem__)
 
 
-def sample_of(places: Mapping[int, Vector], count: int, farthest: int) -> set[int]:
+def sample_of(places: Mapping[int, Vector], count: int, farthest: int) -> tuple[set[int], set[int]]:
     """A repeatable sample of the rows, and the farthest. Every n-th row instead could fall in step with the data."""
     sample = random.Random(0).sample(list(places), min(count, len(places)))
-    return {*sample, *top({i: hypot(*place) for i, place in places.items()}, farthest)}
+    return set(sample), set(top({i: hypot(*place) for i, place in places.items()}, farthest))
 
 
 def _pair(components: Any, rank: int) -> list[int]:
@@ -94,9 +94,9 @@ class ScoredRows:
         self.scores: dict[int, Vector] = {}
         self.distances: dict[int, tuple[float, float]] = {}
         self.off_span: set[int] = set()  # the rows that break a constant or an exact relation
-        self._measure(rotation[: self.rank])
+        self._measure([row[: self.rank] for row in rotation[: self.rank]])
         self.outliers = self._beyond(*self.limits) if self.limits else []
-        self.drawn = self._thinned()
+        self._thin()
         self._keep_offered()
 
     def _limits(self, level: float) -> Optional[analysis.Limits]:
@@ -130,11 +130,12 @@ class ScoredRows:
         beyond = [i for i in excess if excess[i] > 1 or i in self.off_span]
         return sorted(beyond, key=lambda i: (i not in self.off_span, -excess[i]))
 
-    def _thinned(self) -> list[int]:
-        drawn = sample_of({i: [t[j] for j in self.pair] for i, t in self.scores.items()}, SAMPLE, _EDGE)
+    def _thin(self) -> None:
+        sample, special = sample_of({i: [t[j] for j in self.pair] for i, t in self.scores.items()}, SAMPLE, _EDGE)
         if 0 < len(self.rows.group_sizes) <= MOST_GROUPS:  # so that no colour goes missing
-            drawn.update({self.rows.groups[i]: i for i in self.scores}.values())
-        return sorted(drawn.union(self.outliers[:MOST_OUTLIERS]))
+            special.update({self.rows.groups[i]: i for i in self.scores}.values())
+        self.added = special.union(self.outliers[:MOST_OUTLIERS]) - sample
+        self.drawn = sorted(sample | self.added)
 
     def _keep_offered(self) -> None:
         """Only the components whose numbers a page has room for: as many principal ones as rotated."""

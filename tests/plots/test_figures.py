@@ -215,6 +215,13 @@ def test_the_command_reports_the_analysis_that_was_asked_for(tmp_path, capsys):
     assert correlations == pytest.approx(rotated[:2], abs=1e-4)
 
 
+def test_varimax_leaves_null_components_out():
+    rows = AWKWARD["null components"][0]
+    spec = spec_of(plots.report_page(PCA().fit(rows), rows, varimax=True), "scores")
+    assert [choice["name"] for choice in spec["choices"]] == ["RC1", "RC2", "PC1", "PC2"]
+    assert np.cov(spec["data"][0]["x"], spec["data"][0]["y"]) == pytest.approx(np.eye(2), abs=1e-4)
+
+
 def test_rows_have_one_numbering():
     def drawn(rows, draw=plots.outliers, **options):
         figure = draw(PCA(**options).fit(rows), rows)

@@ -1,7 +1,7 @@
 """A marker for each row, with its group's colour and its name in a tooltip."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...explain.document import short_names
@@ -30,12 +30,13 @@ def _are_numbers(labels: Iterable[str]) -> bool:
 
 
 class Markers:
-    """The rows that have `places`, by their own places in the table. `hover` is what a tooltip says after the name."""
+    """For the rows that have `places`. `hover` is what a tooltip says after a row's name.
 
-    def __init__(
-        self, rows: LabelledRows, places: Mapping[int, Vector], hover: str, hollow: Collection[int] = ()
-    ) -> None:
-        self._rows, self._places, self._hover, self._hollow = rows, places, hover, set(hollow)
+    Rows that were `added` to a sample are hollow, since each stands for one row and the others for many.
+    """
+
+    def __init__(self, rows: LabelledRows, places: Mapping[int, Vector], hover: str, added: set[int]) -> None:
+        self._rows, self._places, self._hover, self._added = rows, places, hover, added
         self._tells_group = rows.groups and rows.groups != rows.names
 
     def _text(self, i: int) -> str:
@@ -45,8 +46,8 @@ class Markers:
     def trace(self, some: list[int], colour: Any, **more: Any) -> Spec:
         x, y = ([self._places[i][side] for i in some] for side in (0, 1))
         trace = dots(colour, 5 if len(self._places) > 1000 else 7, 0.75, x=x, y=y, customdata=some, **more)
-        if self._hollow:
-            trace["marker"]["symbol"] = [_HOLLOW * (i in self._hollow) for i in some]
+        if self._added:
+            trace["marker"]["symbol"] = [_HOLLOW * (i in self._added) for i in some]
         return {**trace, "text": list(map(self._text, some)), "hovertemplate": "%{text}<br>" + self._hover}
 
     def by_group(self) -> list[Spec]:

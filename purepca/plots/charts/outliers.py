@@ -40,7 +40,8 @@ def outliers_chart(scored: ScoredRows) -> Spec:
         caption, hover = caption + "; they leave no residual.", "T² %{y:.4~g}"
     shapes.append({**_DASHED, "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level})
     caption += " A dashed line is a limit that the stated share of a normal population would stay within."
-    markers, beyond = Markers(scored.rows, dict(zip(scored.drawn, zip(x, y))), hover), set(scored.outliers)
+    markers = Markers(scored.rows, dict(zip(scored.drawn, zip(x, y))), hover, added=set())
+    beyond = set(scored.outliers)
     data = [
         markers.trace([i for i in scored.drawn if i not in beyond], BLUE, name="Within the limits"),
         markers.trace([i for i in scored.drawn if i in beyond], ORANGE, name="Beyond"),

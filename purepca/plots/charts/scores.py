@@ -15,17 +15,14 @@ def _choice(component: Component, unit: float, whiten: bool) -> Spec:
 
 
 def plane(scored: ScoredRows, whiten: bool) -> tuple[list[Spec], Spec, list[Spec]]:
-    """The rows' traces, their layout, and what a page needs to draw them on each component that it offers.
-
-    In a thinned figure outliers are hollow, since each stands for one row and the others for many.
-    """
+    """The rows' traces, their layout, and what a page needs to draw them on each component that it offers."""
     choices = [_choice(component, scored.fit.unit, whiten) for component in scored.components]
     places = {i: rounded(scored.scores[i][j] * choices[j]["factor"] for j in scored.pair) for i in scored.drawn}
     axes, hover = [axis(choices[j]["title"]) for j in scored.pair], "%{x:.4~g}, %{y:.4~g}"
     if len(axes) == 1:
         numbers, by_row = row_axis(scored.rows)
         places, axes, hover = {i: [numbers[i], *t] for i, t in places.items()}, [by_row, *axes], "%{y:.4~g}"
-    markers = Markers(scored.rows, places, hover, hollow=scored.outliers if scored.note else ())
+    markers = Markers(scored.rows, places, hover, scored.added)
     return markers.by_group(), {"xaxis": axes[0], "yaxis": axes[1]}, choices
 
 
@@ -35,8 +32,8 @@ def scores_chart(scored: ScoredRows) -> Spec:
     if scored.rotated:
         caption += " RC1, RC2, … are the components after varimax rotation."
     caption += " Point at a row for its name, or use the arrow keys. Drag to zoom."
-    if scored.note and scored.outliers:
-        caption += " Outliers are hollow. They are not thinned like the rest, so they look more common than they are."
+    if scored.added:
+        caption += " Hollow rows stand out and were added to the sample, so they look more common than they are."
     if scored.rank == 1:
         return chart("scores", caption, data, layout, scored.note)
     count = scored.fit.rank + len(scored.rotated)

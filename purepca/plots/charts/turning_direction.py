@@ -68,9 +68,14 @@ def turning_direction_chart(table: AnalysedTable) -> Spec:
     pair = _clearest_pair(table.covariance)
     plane, names = [[table.covariance[i][j] for j in pair] for i in pair], [table.names[j] for j in pair]
     places = {i: [z[table.watched[j]] for j in pair] for i, z in table.analysed()}
-    cloud = {i: rounded(places[i], 4) for i in sorted(sample_of(places, _SAMPLE, _FARTHEST))}
+    sample, farthest = sample_of(places, _SAMPLE, _FARTHEST)
+    cloud = {i: rounded(places[i], 4) for i in sorted(sample | farthest)}
     reach, total = 1.06 * max(abs(x) for place in cloud.values() for x in place), plane[0][0] + plane[1][1]
-    note = f"<br>{len(cloud)} of {len(places):,} rows drawn" if len(cloud) < len(places) else ""
+    note = (
+        f"<br>{len(cloud)} of {len(places):,} rows drawn: a sample and, hollow, the farthest"
+        if len(cloud) < len(places)
+        else ""
+    )
     frames, angles, variances = _turn(plane, list(cloud.values()), reach, note)
     side: Spec = {"xaxis": "x2", "yaxis": "y2"}
     hover = f"{tooltip(names[0])}: %{{x:.4~g}}<br>{tooltip(names[1])}: %{{y:.4~g}}"
@@ -78,7 +83,7 @@ def turning_direction_chart(table: AnalysedTable) -> Spec:
         *(line(GREY, 0.7), line(INK, 1.5), dots(INK, 3), dots(INK, 10, **side)),  # what the frames move
         line(INK, x=angles, y=variances, name="variance", hovertemplate="%{y:.4~g} at %{x:.1f}°", **side),
         line(MUTED, 1, "dash", x=angles, y=[total - part for part in variances], name="squared distance", **side),
-        *Markers(table.rows, cloud, hover).by_group(),
+        *Markers(table.rows, cloud, hover, farthest - sample).by_group(),
     ]
     across, up = map(literal, short_names(names, 24))
     square = {"range": [-reach, reach], "constrain": "domain", "showgrid": False}
