@@ -10,7 +10,6 @@ import math
 from typing import NamedTuple
 
 from ..linalg.errors import ConvergenceError
-from ..linalg.jacobi import rotate_rows
 from ..linalg.primitives import dot, hypot
 from ..linalg.shapes import Rows, Vector
 from ..linalg.vectors import descending, identity, product
@@ -37,6 +36,11 @@ def _best_angle(x: Vector, y: Vector) -> float:
     return 0.0 if abs(sine) <= negligible and cosine >= -negligible else math.atan2(sine, cosine) / 4
 
 
+def _turned(x: list[float], y: list[float], angle: float) -> tuple[list[float], list[float]]:
+    c, s = math.cos(angle), math.sin(angle)
+    return [c * a + s * b for a, b in zip(x, y)], [c * b - s * a for a, b in zip(x, y)]
+
+
 def _rotation(rows: Rows) -> Rows:
     rotation = identity(len(rows))
     for _ in range(MAX_SWEEPS):
@@ -47,7 +51,7 @@ def _rotation(rows: Rows) -> Rows:
                 if angle:
                     widest = max(widest, abs(angle))
                     for turned in rows, rotation:
-                        turned[p], turned[q] = rotate_rows(turned[p], turned[q], -math.tan(angle))
+                        turned[p], turned[q] = _turned(turned[p], turned[q], angle)
         if not widest:
             return rotation
     raise ConvergenceError("Varimax", MAX_SWEEPS, widest, "rotate fewer components")

@@ -14,8 +14,8 @@ from typing import Any
 from ..linalg import ConvergenceError, Trace, eigenpairs, steps
 from ..linalg.checks import MAX_DIGITS, check_count
 from ..linalg.solvers import SOLVERS
-from ..linalg.tracing.display import aligned, as_latex, as_text, number_text, step_table
-from ..linalg.tracing.runs import PIVOT_RULES
+from ..linalg.tracing.all_at_once import PIVOT_RULES
+from ..linalg.tracing.display import as_latex, as_text, number_text, right_aligned, step_table
 from ..linalg.tracing.trace import DEFLATIONS, STEERED_BY
 from .data import matrix_from
 from .options import add_layout
@@ -149,7 +149,7 @@ def _pairs_text(values: Any, vectors: Any, names: list[str] | None, digits: int,
 
     heading = ["", "eigenvalue", *(names or ["eigenvector"] + [""] * (len(vectors[0]) - 1))]
     rows = [[str(i), number_text(x, digits), *map(entry, v)] for i, (x, v) in enumerate(zip(values, vectors), 1)]
-    return "\n".join(aligned([heading, *rows]))
+    return "\n".join(right_aligned([heading, *rows]))
 
 
 def _trace(matrix: Any, args: Namespace) -> Trace:

@@ -1,7 +1,7 @@
 """What the solvers need to know of a number type, beyond + - * / and comparison.
 
 The solvers write only integer literals, and take their roots and tolerances from an `Arithmetic`. So the same code runs
-on floats, on the types in number_types.py, and on the symbols of the proofs.
+on floats, on the types in tracing/number_types.py, and on the symbols of the proofs.
 """
 
 import math

@@ -15,16 +15,14 @@ hotelling_code, deflation_through_k.
 [[2.0]]
 """
 
-from collections.abc import Iterator
-from typing import Callable, Optional, Union
+from typing import Callable, Union
 
 from .arithmetic import FLOAT, Arithmetic
 from .elimination import all_below
-from .errors import ConvergenceError
-from .iterates import Iterate, measure
+from .iterates import Progress
 from .primitives import dot
 from .shapes import Matrix, Rows, Vector
-from .vectors import frobenius, generic_start, identity, mirrored, plus_multiple, times, unit
+from .vectors import frobenius, identity, mirrored, plus_multiple, times
 
 
 def hotelling(matrix: Matrix, values: Vector, vectors: Matrix) -> Rows:
@@ -69,7 +67,7 @@ class Householder:
         reflected = [plus_multiple(row, -dot(row, w), w) for row in self.basis]
         self.basis = [row[:p] + row[p + 1 :] for row in reflected]
 
-    def lifted(self, x: Vector) -> Vector:
+    def lifted(self, x: Vector) -> list[float]:
         """A vector of what is left, in A's coordinates."""
         return times(self.basis, x)
 
@@ -101,60 +99,37 @@ class Hotelling:
             x = plus_multiple(x, -dot(v, x) / dot(v, v), v)
         return x
 
-    def cleared(self, here: Iterate) -> Iterate:
-        """An iterate without its part along the vectors found. That grows where an eigenvalue lies close to `sunk`."""
-        arithmetic, x = self.arithmetic, self.restricted(here.vector)
-        if not any(x):
-            return Iterate(here.vector, here.value, here.gradient, self.norm, *here[4:])
-        x, value, gradient = measure(self.matrix, unit(x, arithmetic), arithmetic)[:3]
-        residual = arithmetic.hypot(*self.restricted(gradient)) / arithmetic.hypot(*x)
-        return Iterate(x, value, gradient, residual, *here[4:])
-
 
 Remainder = Union[Householder, Hotelling]
-Method = Callable[[Matrix, Vector, Arithmetic], Iterator[Iterate]]
 
 
-def deflating(
-    rest: Remainder,
-    method: Method,
-    name: str,
-    k: int,
-    unchecked: bool = False,
-    tol: Optional[float] = None,
-    max_steps: Optional[int] = None,
-) -> Iterator[tuple[Iterate, bool]]:
-    """Run a method on what is left of A, pair after pair. Yields each iterate, and whether it has converged.
+def deflating(rest: Remainder, search: Callable[[], Progress], k: int, unchecked: bool = False) -> Progress:
+    """Pair after pair: `search` finds one of what is left of A, which is then removed.
 
     A small residual shows an eigenpair, but an unlucky start may have missed a larger one. So unless `unchecked`, this
     goes on past k pairs until what is left is shown to have nothing larger.
     """
-    arithmetic, total = rest.arithmetic, len(rest.matrix)
     found: list[float] = []
-    is_crude = tol is None and 10**6 * arithmetic.epsilon > 1  # with so few digits, go on for as long as it helps
+    most = k if unchecked else len(rest.matrix)
     while True:
-        size = len(rest.matrix)
-        tolerance = (8 + size) * arithmetic.epsilon * rest.norm + arithmetic.tiny if tol is None else tol * rest.norm
-        limit = step_limit(size, arithmetic) if max_steps is None else max_steps
-        before = rest.norm
-        for count, here in enumerate(method(rest.matrix, generic_start(rest.matrix, arithmetic), arithmetic)):
-            is_gaining = is_crude and arithmetic.epsilon * rest.norm / 8 < here.residual < before and count < limit
-            converged, before = here.residual <= tolerance and not is_gaining, here.residual
+        for here, converged in search():
             yield here, converged
-            if converged:
-                break
-            if count == limit:
-                raise ConvergenceError(name, count, here.residual)
         found.append(here.value)
-        if len(found) == (k if unchecked else total):
+        if len(found) == most:
             return
+        doubt = max(here.residual, rounding_error(rest))
         rest.remove(here.value, here.vector)
         if len(found) >= k:
-            bound = sorted(found)[-k] + tolerance
+            bound = sorted(found)[-k] + doubt
             if rest.norm < bound or all_below(rest.matrix, bound):
                 return
 
 
-def step_limit(size: int, arithmetic: Arithmetic) -> int:
+def rounding_error(rest: Remainder) -> float:
+    """The residual that an iteration can be sure to reach."""
+    return (8 + len(rest.matrix)) * rest.arithmetic.epsilon * rest.norm + rest.arithmetic.tiny
+
+
+def step_limit(rest: Remainder) -> int:
     """Room for power iteration to square its matrix often enough to separate any two numbers."""
-    return (arithmetic.bits + 11) * (20 + size // 4)
+    return (rest.arithmetic.bits + 11) * (20 + len(rest.matrix) // 4)

@@ -12,9 +12,11 @@ Proofs: residual_bound, residual_code.
 (4.0, 1.0)
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Callable, NamedTuple
 
 from .arithmetic import FLOAT, Arithmetic
+from .errors import ConvergenceError
 from .primitives import dot
 from .shapes import Matrix, Vector
 from .vectors import times
@@ -30,6 +32,9 @@ class Iterate(NamedTuple):
     stride: int  # and stands for this many plain steps
 
 
+Progress = Iterator[tuple[Iterate, bool]]  # each iterate, and whether it has converged
+
+
 def measure(
     matrix: Matrix, x: Vector, arithmetic: Arithmetic = FLOAT, phase: str = "start", shift: float = 0, stride: int = 1
 ) -> Iterate:
@@ -37,3 +42,14 @@ def measure(
     value = dot(x, image) / square
     gradient = [y - value * entry for y, entry in zip(image, x)]
     return Iterate(x, value, gradient, arithmetic.hypot(*gradient) / arithmetic.sqrt(square), phase, shift, stride)
+
+
+def converging(iterates: Iterator[Iterate], is_small: Callable[[float], bool], limit: int, name: str) -> Progress:
+    """A method's steps, up to the first whose residual is small enough."""
+    for count, here in enumerate(iterates):
+        converged = is_small(here.residual)
+        yield here, converged
+        if converged:
+            return
+        if count == limit:
+            raise ConvergenceError(name, count, here.residual)

@@ -25,7 +25,7 @@ from typing import Callable, Optional
 
 from .arithmetic import FLOAT, Arithmetic
 from .errors import ConvergenceError
-from .shapes import Matrix, Rows, Vector
+from .shapes import Matrix, Rows
 
 MAX_SWEEPS = 100
 Pivots = Iterable[tuple[int, int]]
@@ -41,8 +41,7 @@ def jacobi_rotations(
         for p, q in (rule or sorted_pivots)(a, arithmetic):
             if matters(a, p, q, arithmetic):
                 t = tangent(a[p][p], a[q][q], a[p][q], arithmetic)
-                rotate(a, p, q, t, arithmetic)
-                vectors[p], vectors[q] = rotate_rows(vectors[p], vectors[q], t, arithmetic)
+                rotate(a, vectors, p, q, t, arithmetic)
                 finished = False
                 yield sweep, p, q, t
         if finished:
@@ -60,30 +59,21 @@ def tangent(a_pp: float, a_qq: float, a_pq: float, arithmetic: Arithmetic = FLOA
     return twice / (gap + root if gap >= 0 else gap - root)
 
 
-def rotate(a: Rows, p: int, q: int, t: float, arithmetic: Arithmetic = FLOAT) -> None:
-    """A ← J A Jᵀ in place, where t is the tangent that zeroes a_pq."""
+def rotate(a: Rows, vectors: Rows, p: int, q: int, t: float, arithmetic: Arithmetic = FLOAT) -> None:
+    """A ← J A Jᵀ and V ← J V in place, where t is the tangent that zeroes a_pq."""
     c = 1 / arithmetic.hypot(1, t)
     s = t * c
-    x, y = a[p], a[q]
-    a_pp, a_qq, moved = x[p], y[q], t * x[q]
-    for j, row in enumerate(a):  # by symmetry, the columns are the rows
-        x_j, y_j = x[j], y[j]
-        x[j] = row[p] = c * x_j - s * y_j
-        y[j] = row[q] = s * x_j + c * y_j
-    x[p], y[q] = a_pp - moved, a_qq + moved
-    x[q] = y[p] = c - c
-
-
-def rotate_rows(x: Vector, y: Vector, t: float, arithmetic: Arithmetic = FLOAT) -> tuple[list[float], list[float]]:
-    """Turn two rows by the angle whose tangent is t."""
-    c = 1 / arithmetic.hypot(1, t)
-    s = t * c
-    x, y = list(x), list(y)
-    for j, x_j in enumerate(x):
-        y_j = y[j]
-        x[j] = c * x_j - s * y_j
-        y[j] = s * x_j + c * y_j
-    return x, y
+    a_p, a_q, v_p, v_q = a[p], a[q], vectors[p], vectors[q]
+    a_pp, a_qq, moved = a_p[p], a_q[q], t * a_p[q]
+    for j in range(len(a)):
+        x, y, row = a_p[j], a_q[j], a[j]
+        a_p[j] = row[p] = c * x - s * y  # by symmetry, the columns are the rows
+        a_q[j] = row[q] = s * x + c * y
+        x, y = v_p[j], v_q[j]
+        v_p[j] = c * x - s * y
+        v_q[j] = s * x + c * y
+    a_p[p], a_q[q] = a_pp - moved, a_qq + moved
+    a_p[q] = a_q[p] = c - c
 
 
 def matters(a: Matrix, p: int, q: int, arithmetic: Arithmetic) -> bool:

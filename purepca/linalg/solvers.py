@@ -1,13 +1,15 @@
-"""Running a solver in floats for its answer. runs.py drives the same code to be watched."""
+"""Running a solver in floats for its answer. tracing/ drives the same code to be watched."""
 
-from .deflation import Householder, deflating
+from .arithmetic import FLOAT
+from .deflation import Householder, deflating, rounding_error, step_limit
+from .iterates import Progress, converging
 from .jacobi import jacobi_rotations
 from .lanczos import lanczos_pairs
 from .power import power_iterates
 from .primitives import EPSILON
 from .rayleigh import ascent_iterates
 from .shapes import Pairs, Rows, Vector
-from .vectors import diagonal_of, identity, largest_first
+from .vectors import diagonal_of, generic_start, identity, largest_first
 
 SOLVERS = ("auto", "jacobi", "power", "rayleigh")
 METHODS = {"power": (power_iterates, "Power iteration"), "rayleigh": (ascent_iterates, "Rayleigh ascent")}
@@ -21,24 +23,35 @@ def _suits_jacobi(matrix: Rows) -> bool:
     return len(matrix) <= 16 and min(sizes) < 100 * EPSILON * max(sizes)
 
 
+def _pair_by_pair(matrix: Rows, k: int, solver: str, unchecked: bool) -> Pairs:
+    (iterates, name), rest = METHODS[solver], Householder(matrix)
+
+    def search() -> Progress:
+        run, tolerance = iterates(rest.matrix, generic_start(rest.matrix), FLOAT), rounding_error(rest)
+        return converging(run, lambda residual: residual <= tolerance, step_limit(rest), name)
+
+    values, vectors = [], []
+    for here, converged in deflating(rest, search, k, unchecked):
+        if converged:
+            values.append(here.value)
+            vectors.append(rest.lifted(here.vector))
+    return values, vectors
+
+
 def largest_pairs(matrix: Rows, k: int, solver: str, unchecked: bool = False) -> Pairs:
     """`eigenpairs` for a matrix that is known to be symmetric and within the safe range. Jacobi overwrites it.
 
     `unchecked` leaves it to the caller to show that no larger pair was missed.
     """
-    if solver == "auto" and not _suits_jacobi(matrix):
-        return lanczos_pairs(matrix, k, unchecked)
-    if solver in ("auto", "jacobi"):
+    if solver in METHODS:
+        values, vectors = _pair_by_pair(matrix, k, solver, unchecked)
+    elif solver == "jacobi" or _suits_jacobi(matrix):
         vectors = identity(len(matrix))
         for _ in jacobi_rotations(matrix, vectors):
             pass
         values = diagonal_of(matrix)
     else:
-        rest, (method, name), values, vectors = Householder(matrix), METHODS[solver], [], []
-        for here, converged in deflating(rest, method, name, k, unchecked):
-            if converged:
-                values.append(here.value)
-                vectors.append(list(rest.lifted(here.vector)))
+        return lanczos_pairs(matrix, k, unchecked)
     values, vectors = largest_first(values, vectors)
     return values[:k], vectors[:k]
 

@@ -168,7 +168,7 @@ def jacobi_angle_code(run: Run) -> Facts:
     yield t**2 <= 1
 
 
-@claim(jacobi.jacobi_rotations, jacobi.rotate, jacobi.rotate_rows)
+@claim(jacobi.jacobi_rotations, jacobi.rotate)
 def jacobi_rotation_code(run: Run) -> Facts:
     """A step of the iteration turns the vectors V by an orthogonal J, and A into J A Jᵀ, with a zero at the pivot."""
     start = _any("a", 3, 3, True)

@@ -136,6 +136,11 @@ def test_floats_load_no_other_number_type():
     subprocess.run([sys.executable, "-S", "-c", program], cwd=ROOT, check=True)
 
 
+def test_a_fit_loads_no_tracing():
+    program = "import sys, purepca; purepca.PCA().fit([[1], [2]]); assert 'purepca.linalg.tracing' not in sys.modules"
+    subprocess.run([sys.executable, "-S", "-c", program], cwd=ROOT, check=True)
+
+
 def test_a_tie_about_the_shift_ends_a_run_in_fractions():
     with pytest.raises(ConvergenceError):
         list(steps([[1, 1], [1, 1]], "power", shift=1, start=[1, 0], arithmetic=Fraction))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purepca.linalg import ConvergenceError, deflation, eigenpairs, jacobi, tridiagonal
+from purepca.linalg import ConvergenceError, eigenpairs, jacobi, solvers, tridiagonal
 from tests.datasets import CASES
 from tests.matrices import errors, families, from_entries, with_values
 
@@ -54,8 +54,8 @@ def test_stored_cases(solver, case):
 
 @every_solver
 def test_a_start_that_is_a_lesser_eigenvector(solver, monkeypatch):
-    for module in "deflation", "lanczos":
-        monkeypatch.setattr(f"purepca.linalg.{module}.generic_start", lambda a, _: [0.0] * (len(a) - 1) + [1.0])
+    for module in "solvers", "lanczos":
+        monkeypatch.setattr(f"purepca.linalg.{module}.generic_start", lambda a, *_: [0.0] * (len(a) - 1) + [1.0])
     matrix = [[2, 1, 0, 0], [1, 2, 0, 0], [0, 0, 1, 0], [0, 0, 0, 2.5]]
     assert eigenpairs(matrix, 1, solver)[0] == pytest.approx([3], rel=1e-14, abs=0)
 
@@ -81,7 +81,7 @@ def test_any_matrix(solver, entries, size):
 def test_running_out_of_steps_raises(solver, size, monkeypatch):
     for module in jacobi, tridiagonal:
         monkeypatch.setattr(module, "MAX_SWEEPS", 1)
-    monkeypatch.setattr(deflation, "step_limit", lambda size, arithmetic: 1)
+    monkeypatch.setattr(solvers, "step_limit", lambda rest: 1)
     with pytest.raises(ConvergenceError, match="did not converge in 1 step ") as caught:
         eigenpairs(families(size)["random"], solver=solver)
     assert caught.value.steps == 1 and caught.value.residual > 0

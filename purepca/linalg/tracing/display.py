@@ -72,13 +72,13 @@ def step_table(trace: Any, digits: int = 10) -> StepTable:
     return StepTable(headings, [[row[name] for name in headings] for row in rows], ending)
 
 
-def aligned(rows: list[list[str]]) -> list[str]:
+def right_aligned(rows: list[list[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows)]
     return ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
 
 
 def as_text(table: StepTable) -> str:
-    return "\n".join((aligned([table.headings] + table.rows) if table.rows else []) + [table.ending])
+    return "\n".join((right_aligned([table.headings] + table.rows) if table.rows else []) + [table.ending])
 
 
 def _latex_cell(cell: str) -> str:

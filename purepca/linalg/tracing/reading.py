@@ -1,14 +1,28 @@
-"""The way into a run's arithmetic and back out of it."""
+"""What `steps` was given: the way into a run's arithmetic, and back out of it."""
 
 import math
 from collections.abc import Iterator
-from typing import Any, Callable, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 from ..arithmetic import FLOAT
 from ..checks import as_row, finite_number, symmetric_matrix
 from ..shapes import Vector
 from ..vectors import frobenius
 from .records import Numbers, Record
+
+
+class Steering(NamedTuple):
+    """The options of `steps`, checked, and in the run's arithmetic."""
+
+    solver: str
+    k: int
+    plain: bool
+    start: Optional[Vector]
+    shift: Any
+    pivot: str
+    deflation: str
+    tol: Any
+    max_steps: Optional[int]
 
 
 class Reading:

@@ -7,9 +7,10 @@ from ..checks import check_choice, check_count, in_range, is_whole
 from ..errors import ConvergenceError
 from ..shapes import Pairs
 from ..vectors import diagonal_of, identity, largest_first
-from .reading import Reading
+from .all_at_once import PIVOT_RULES, ritz_records, rotation_records
+from .pair_by_pair import estimate_records
+from .reading import Reading, Steering
 from .records import Estimate, Record, Rotation
-from .runs import PIVOT_RULES, Steering, estimate_records, ritz_records, rotation_records
 
 STEERED_BY = {
     "jacobi": ("pivot",),

@@ -1,42 +1,19 @@
-"""Driving each solver as `steps` was told to, and describing each step. A run that gives up raises."""
+"""Driving the methods that find all pairs at once, Jacobi's and Lanczos'. A run that gives up raises."""
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Optional
 
 from ..arithmetic import Arithmetic
 from ..basis import Basis
-from ..deflation import Hotelling, Householder, Remainder, deflating
 from ..errors import ConvergenceError
-from ..iterates import Iterate
 from ..jacobi import cyclic_pivots, jacobi_rotations, largest_pivots, matters, off_diagonal_norm, sorted_pivots
 from ..lanczos import are_largest, has_settled, lanczos_steps
-from ..primitives import EPSILON, bit_length
-from ..rqi import rqi_iterates
-from ..shapes import Matrix, Vector
-from ..solvers import METHODS
 from ..tridiagonal import tridiagonal_pairs
-from ..vectors import generic_start, identity, times, unit
-from .reading import Reading
-from .records import Estimate, RitzEstimate, Rotation
+from ..vectors import identity, times, unit
+from .reading import Reading, Steering
+from .records import RitzEstimate, Rotation
 
 PIVOT_RULES = {"sorted": sorted_pivots, "cyclic": cyclic_pivots, "largest": largest_pivots}
-PLAIN_STEPS = 1000
-MAX_FRACTION_BITS = 14_000  # about 4,200 digits, as many as Python will print
-
-
-class Steering(NamedTuple):
-    """The options of `steps`, checked, and in the run's arithmetic."""
-
-    solver: str
-    k: int
-    plain: bool
-    start: Optional[Vector]
-    shift: Any
-    pivot: str
-    deflation: str
-    tol: Any
-    max_steps: Optional[int]
 
 
 def rotation_records(read: Reading, given: Steering) -> Iterator[Rotation]:
@@ -60,49 +37,6 @@ def rotation_records(read: Reading, given: Steering) -> Iterator[Rotation]:
             return
         if number == given.max_steps:
             raise ConvergenceError("Jacobi iteration", number, off_norm)
-
-
-def _remainder(read: Reading, given: Steering) -> Remainder:
-    if given.deflation == "householder":
-        return Householder(read.matrix, read.arithmetic)
-    sunk = 0 if given.plain else -2 * read.norm  # the safeguard is to move each value found below all the others
-    return Hotelling(read.matrix, read.arithmetic, sunk if given.shift is None else given.shift, given.plain)
-
-
-def _start_in(rest: Remainder, matrix: Matrix, start: Optional[Vector]) -> Vector:
-    """The start's part in what is left of A. If deflation has taken all but rounding, some other vector's."""
-    arithmetic = rest.arithmetic
-    others = [generic_start(matrix, arithmetic)] + identity(len(matrix), arithmetic)
-    for x in [list(start)] + others if start else others:
-        part = rest.restricted(x)
-        if arithmetic.hypot(*part) > arithmetic.sqrt(arithmetic.epsilon) * arithmetic.hypot(*x):
-            break
-    return part
-
-
-def estimate_records(read: Reading, given: Steering) -> Iterator[Estimate]:
-    rest, plain, tol = _remainder(read, given), given.plain, given.tol
-    iterates, name = (rqi_iterates, "Rayleigh quotient iteration") if given.solver == "rqi" else METHODS[given.solver]
-    options = (plain,) if given.shift is None else (plain, given.shift)
-    if read.exact and tol is None and not plain:  # with no rounding to stop at, stop where floats would
-        tol = read.option("tol", EPSILON)
-
-    def method(matrix: Matrix, start: Vector, arithmetic: Arithmetic) -> Iterator[Iterate]:
-        if given.start or given.deflation == "hotelling":
-            start = unit(_start_in(rest, read.matrix, given.start), arithmetic)
-        run = iterates(matrix, start, arithmetic, *options)
-        return map(rest.cleared, run) if isinstance(rest, Hotelling) and rest.found and given.shift is not None else run
-
-    number = component = 0
-    limit = given.max_steps or (PLAIN_STEPS if plain else None)
-    for here, converged in deflating(rest, method, name, given.k, plain, tol, limit):
-        if bit_length(getattr(here.value, "denominator", 1)) > MAX_FRACTION_BITS:
-            cure = "its fractions have over 4,000 digits, so use a larger tol, or arithmetic=Decimal"
-            raise ConvergenceError(name, number, here.residual, cure)
-        pair = read.value(here.value), read.vector(rest.lifted(here.vector)), read.value(here.residual)
-        stride = here.stride if number else 0
-        yield Estimate(number, component, *pair, stride, converged, read.value(here.shift), here.phase)
-        number, component = (0, component + 1) if converged else (number + 1, component)
 
 
 def ritz_records(read: Reading, given: Steering) -> Iterator[RitzEstimate]:
