@@ -19,7 +19,7 @@ from typing import Callable, Union
 
 from .arithmetic import FLOAT, Arithmetic
 from .elimination import all_below
-from .iterates import Progress
+from .iterates import Search
 from .primitives import dot
 from .shapes import Matrix, Rows, Vector
 from .vectors import frobenius, identity, mirrored, plus_multiple, times
@@ -103,7 +103,7 @@ class Hotelling:
 Remainder = Union[Householder, Hotelling]
 
 
-def deflating(rest: Remainder, search: Callable[[], Progress], k: int, unchecked: bool = False) -> Progress:
+def deflating(rest: Remainder, search: Callable[[], Search], k: int, unchecked: bool = False) -> Search:
     """Pair after pair: `search` finds one of what is left of A, which is then removed.
 
     A small residual shows an eigenpair, but an unlucky start may have missed a larger one. So unless `unchecked`, this

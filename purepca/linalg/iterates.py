@@ -32,7 +32,7 @@ class Iterate(NamedTuple):
     stride: int  # and stands for this many plain steps
 
 
-Progress = Iterator[tuple[Iterate, bool]]  # each iterate, and whether it has converged
+Search = Iterator[tuple[Iterate, bool]]  # each iterate, and whether it has converged
 
 
 def measure(
@@ -44,7 +44,7 @@ def measure(
     return Iterate(x, value, gradient, arithmetic.hypot(*gradient) / arithmetic.sqrt(square), phase, shift, stride)
 
 
-def converging(iterates: Iterator[Iterate], is_small: Callable[[float], bool], limit: int, name: str) -> Progress:
+def converging(iterates: Iterator[Iterate], is_small: Callable[[float], bool], limit: int, name: str) -> Search:
     """A method's steps, up to the first whose residual is small enough."""
     for count, here in enumerate(iterates):
         converged = is_small(here.residual)

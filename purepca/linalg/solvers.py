@@ -2,7 +2,7 @@
 
 from .arithmetic import FLOAT
 from .deflation import Householder, deflating, rounding_error, step_limit
-from .iterates import Progress, converging
+from .iterates import Search, converging
 from .jacobi import jacobi_rotations
 from .lanczos import lanczos_pairs
 from .power import power_iterates
@@ -26,7 +26,7 @@ def _suits_jacobi(matrix: Rows) -> bool:
 def _pair_by_pair(matrix: Rows, k: int, solver: str, unchecked: bool) -> Pairs:
     (iterates, name), rest = METHODS[solver], Householder(matrix)
 
-    def search() -> Progress:
+    def search() -> Search:
         run, tolerance = iterates(rest.matrix, generic_start(rest.matrix), FLOAT), rounding_error(rest)
         return converging(run, lambda residual: residual <= tolerance, step_limit(rest), name)
 

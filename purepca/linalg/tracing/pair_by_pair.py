@@ -5,7 +5,7 @@ from typing import Any, Callable, Optional
 
 from ..deflation import Hotelling, Householder, Remainder, deflating, rounding_error, step_limit
 from ..errors import ConvergenceError
-from ..iterates import Iterate, Progress, converging, measure
+from ..iterates import Iterate, Search, converging, measure
 from ..primitives import EPSILON, bit_length
 from ..rqi import rqi_iterates
 from ..shapes import Matrix, Vector
@@ -68,7 +68,7 @@ def estimate_records(read: Reading, given: Steering) -> Iterator[Estimate]:
     if read.exact and tol is None and not plain:  # with no rounding to stop at, stop where floats would
         tol = read.option("tol", EPSILON)
 
-    def search() -> Progress:
+    def search() -> Search:
         run = iterates(rest.matrix, _start_in(rest, read.matrix, given.start), read.arithmetic, *options)
         if isinstance(rest, Hotelling) and rest.found and given.shift is not None:
             run = (_cleared(rest, here) for here in run)
