@@ -2,11 +2,13 @@
 
 from typing import Optional
 
+from ..linalg.checks import check_choice
 from ..model.pca import PCA
 from .c import to_c
 from .constants import constants_of
-from .javascript import to_javascript
-from .python import to_python
+from .javascript import JAVASCRIPT
+from .programs import program
+from .python import PYTHON
 from .sql import to_sql
 
 __all__ = ["LANGUAGES", "export"]
@@ -22,8 +24,7 @@ def export(model: PCA, to: str, *, level: Optional[float] = None, float32: bool 
     >>> "void pca_transform(const double *row, double *scores)" in export(PCA(1).fit([[1, 2], [3, 5]]), "c")
     True
     """
-    if to not in LANGUAGES:
-        raise ValueError(f"to must be one of {', '.join(map(repr, LANGUAGES))}, not {to!r}")
+    check_choice("to", to, LANGUAGES)
     if not isinstance(model, PCA):
         raise TypeError(f"export takes a fitted PCA, not a {type(model).__name__}; PCA.from_json loads a saved one")
     if to != "c" and (float32 or prefix != "pca"):
@@ -36,4 +37,4 @@ def export(model: PCA, to: str, *, level: Optional[float] = None, float32: bool 
     constants = constants_of(model, level)
     if to == "c":
         return to_c(constants, float32, prefix)
-    return to_javascript(constants) if to == "js" else to_python(constants)
+    return program(JAVASCRIPT if to == "js" else PYTHON, constants)

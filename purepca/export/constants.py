@@ -1,15 +1,12 @@
-"""What an exported program holds, and how the languages write it down. Each does the library's arithmetic:
+"""What an exported program holds. In each language it does the library's arithmetic:
 
 z = (x - mean - remainder) / scale      t = V z      T² = Σ (t / deviation)²      Q = ‖z - Vᵀ t‖²
 
 An entry of z - Vᵀ t counts as 0 up to floor + slope √T², which is what rounding can put there.
 """
 
-import json
 import math
-import re
-import textwrap
-from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple, Optional
 
 from ..analysis import control_limits
@@ -32,46 +29,34 @@ class Constants(NamedTuple):
     preamble: str
 
 
-def _limits(model: PCA, level: float) -> dict[str, float]:
+def _for_the_check(model: PCA, level: float) -> tuple[dict[str, float], dict[str, Vector]]:
     t2, q = control_limits(model, level)
-    if model.residual_deviation_ and not 0 < q < math.inf:
-        raise ValueError("the square in Q is beyond the range of floats; fit with scale='standard'")
-    return {"t2_limit": t2, "q_limit": q}
+    bounds = zip(("floor", "slope", "relation", "stay", "give"), residual_floors(model) + span_bounds(model))
+    vectors: dict[str, Vector] = {name: bound for name, bound in bounds if bound}
+    if (model.residual_deviation_ and not q) or not all(map(math.isfinite, chain([q], *vectors.values()))):
+        raise ValueError("the check would need numbers beyond the range of floats; fit with scale='standard'")
+    return {"t2_limit": t2, "q_limit": q}, vectors
 
 
 def constants_of(model: PCA, level: Optional[float]) -> Constants:
+    """Unless a level is given, a model that can have no check goes without one, since its scores are still of use."""
+    try:
+        limits, bounds = _for_the_check(model, DEFAULT_LEVEL if level is None else level)
+        about_check = f"The check's two limits each hold a share {level or DEFAULT_LEVEL} of normal rows."
+    except ValueError as error:
+        if level is not None:
+            raise
+        limits, bounds, about_check = {}, {}, f"There is no check, because {error}."
     vectors: dict[str, Vector] = {
         "mean": model.mean_,
         "remainder": model.mean_remainder_,
         "scale": model.scale_,
         "deviation": model.standard_deviations_,
+        **bounds,
     }
-    try:
-        limits = _limits(model, DEFAULT_LEVEL if level is None else level)
-        vectors["floor"], vectors["slope"] = residual_floors(model)
-        vectors.update((name, bound) for name, bound in zip(("relation", "stay", "give"), span_bounds(model)) if bound)
-        about_check = f"The check's two limits each hold a share {level or DEFAULT_LEVEL} of normal rows."
-    except ValueError as error:
-        if level is not None:
-            raise
-        limits, about_check = {}, f"There is no check, because {error}."  # the scores are still of use
     preamble = (
         f"A PCA model, written by purepca: {model.n_features_in_} values in, {model.n_components_} out. "
         "A row must be complete. Each column's mean and its remainder add up to more digits than one float holds. "
     )
     names, spreads = feature_names(model), model.column_deviations_
     return Constants(names, vectors, model.components_, spreads, model.whiten, limits, preamble + about_check)
-
-
-def comment(text: str, mark: str) -> str:
-    return textwrap.fill(text, 100, initial_indent=mark + " ", subsequent_indent=mark + " ")
-
-
-def wrapped(words: Iterable[str], indent: int) -> str:
-    margin = " " * indent
-    return textwrap.fill(" ".join(words), 100, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
-
-
-def quoted(name: str) -> str:
-    """An ASCII string literal that cannot open or close a comment or a <script>, nor form a C trigraph."""
-    return re.sub(r"<|(?<=[*?])/|/(?=\*)", lambda match: f"\\u{ord(match[0]):04x}", json.dumps(name))

@@ -1,19 +1,30 @@
 """The model as an ES module."""
 
-from ..linalg.shapes import Vector
-from .constants import Constants, comment, quoted, wrapped
+from .programs import Language, quoted
 
-_FUNCTIONS = """
+_MODULE = """\
+$preamble
+// This is an ES module: give the file the suffix .mjs, or load it from a script of type module.
+
+export const COLUMNS = [
+$names
+];
+const WHITEN = $whiten;
+$constants
+const COMPONENTS = [
+$components
+];
+
 const dot = (a, b) => a.reduce((sum, entry, i) => sum + entry * b[i], 0);
 const project = (z) => COMPONENTS.map((component) => dot(component, z));
 const combine = (t) => MEAN.map((_, j) => t.reduce((sum, score, i) => sum + COMPONENTS[i][j] * score, 0));
 const whitened = (t) => t.map((score, i) => (DEVIATION[i] ? score / DEVIATION[i] : score - score));
 
 function numbers(values, count, what) {
-    if (values.length !== count) throw new RangeError(`${what} needs ${count} values, not ${values.length}`);
+    if (values.length !== count) throw new RangeError(`$${what} needs $${count} values, not $${values.length}`);
     return Array.from(values, (x, j) => {
         // Arithmetic would take null and "" for 0.
-        if (typeof x !== "number") throw new TypeError(`value ${j} of ${what} is not a number`);
+        if (typeof x !== "number") throw new TypeError(`value $${j} of $${what} is not a number`);
         return x;
     });
 }
@@ -33,8 +44,8 @@ export function inverse(scores) {
     const t = numbers(scores, COMPONENTS.length, "a row of scores").map((x, i) => (WHITEN ? x * DEVIATION[i] : x));
     return combine(t).map((z, j) => z * SCALE[j] + REMAINDER[j] + MEAN[j]);
 }
-"""
-_CHECK = """
+@if check
+
 /** The row's [t2, q, alarm], which are also the result's properties. NaN raises the alarm. */
 export function check(row) {
     const z = analysed(row);
@@ -44,35 +55,23 @@ export function check(row) {
     const isRounding = (residual, j) => Math.abs(residual) <= FLOOR[j] + SLOPE[j] * Math.sqrt(t2);
     const outside = combine(t).map((x, j) => z[j] - x).filter((residual, j) => !isRounding(residual, j));
     const q = dot(outside, outside);
-    const alarm = !(t2 <= T2_LIMIT && q <= Q_LIMIT);
+    let alarm = !(t2 <= T2_LIMIT && q <= Q_LIMIT);
+@if span
+    // Also if a constant column has moved, or a relation among the others is broken, by more than rounding.
+    const slack = dot(RELATION.map(Math.abs), STAY) + dot(GIVE, z.map(Math.abs));
+    if (Math.abs(dot(RELATION, z)) > slack || z.some((x, j) => !GIVE[j] && Math.abs(x) > STAY[j])) alarm = true;
+@end span
     return Object.assign([t2, q, alarm], { t2, q, alarm });
 }
+@end check
 """
-_SPAN = """
-/** Whether a constant column has moved, or a relation among the others is broken, by more than rounding. */
-function hasLeft(z) {
-    const slack = dot(RELATION.map(Math.abs), STAY) + dot(GIVE, z.map(Math.abs));
-    return Math.abs(dot(RELATION, z)) > slack || z.some((x, j) => !GIVE[j] && Math.abs(x) > STAY[j]);
-}
-"""
-
-
-def _listed(numbers: Vector, indent: int) -> str:
-    return wrapped((f"{float(x)!r}," for x in numbers), indent)
-
-
-def to_javascript(constants: Constants) -> str:
-    names = "".join(f"    {quoted(name)},\n" for name in constants.names)
-    rows = "".join(f"    [\n{_listed(component, 8)}\n    ],\n" for component in constants.components)
-    usage = " This is an ES module: give the file the suffix .mjs, or load it from a script of type module."
-    lines = [
-        comment(constants.preamble + usage, "//"),
-        f"\nexport const COLUMNS = [\n{names}];",
-        *(f"export const {name.upper()} = {x!r};" for name, x in constants.limits.items()),
-        f"const WHITEN = {'true' if constants.whiten else 'false'};",
-        *(f"const {name.upper()} = [\n{_listed(x, 4)}\n];" for name, x in constants.vectors.items()),
-        f"const COMPONENTS = [\n{rows}];",
-        _FUNCTIONS,
-    ]
-    check = _SPAN + _CHECK.replace("Q_LIMIT)", "Q_LIMIT) || hasLeft(z)") if "give" in constants.vectors else _CHECK
-    return "\n".join(lines) + (check if constants.limits else "")
+JAVASCRIPT = Language(
+    _MODULE,
+    comment="//",
+    text=quoted,
+    column="    {name},",
+    number="{!r},",
+    scalar="export const {NAME} = {!r};",
+    array="const {NAME} = [\n{items}\n];",
+    row="    [\n{items}\n    ],",
+)
