@@ -2,23 +2,23 @@
 
 import math
 import sys
-from typing import Any, Callable
+from typing import Any, Callable, Optional
 
-from ..linalg.primitives import PRECISION, hypot
+from ..linalg.primitives import MAX_EXPONENT, PRECISION, hypot
 from ..linalg.vectors import identity_error
 from ..numerics.filler import Filler
 from .estimator import as_plain
 from .state import OPTIONS
 
 FORMAT, VERSION = "purepca-model", 2
+_COUNTS = ("rank", "n_dropped_rows", "n_imputed_cells", "imputation_rank")
+_SIZES = ("residual_deviation", "residual_freedom", "noise_deviation")
 _BY_COLUMN = ("mean", "mean_remainder", "scale", "column_deviations")
 _BY_COMPONENT = ("standard_deviations", "explained_variance_ratio")
-_SIZES = ("residual_deviation", "residual_freedom", "noise_deviation")
-_COUNTS = ("rank", "n_dropped_rows", "n_imputed_cells", "imputation_rank")
-_FIELDS = ("n_samples", "ties") + _COUNTS + _SIZES + _BY_COLUMN + _BY_COMPONENT + ("components",)
-_OPTIONAL_BY_COLUMN = ("column_rounding", "relation")
-_SINCE_VERSION_2 = ("error_bound",) + _OPTIONAL_BY_COLUMN + ("filler",)  # each may be null
+_SINCE_VERSION_2 = ("error_bound", "column_rounding", "relation", "filler")  # each may be null
+_ATTRIBUTES = ("n_samples", "ties") + _COUNTS + _SIZES + _BY_COLUMN + _BY_COMPONENT + ("components",) + _SINCE_VERSION_2
 _FILLER = ("origin", "mean", "scale", "factors", "relations", "unseen")
+_BEYOND_FLOATS = 1 << MAX_EXPONENT
 _PRINTS_IN_FULL = getattr(sys, "float_repr_style", None) == "short"  # boards neither print nor read every digit
 
 
@@ -60,10 +60,9 @@ def model_to_json(model: Any) -> str:
     """One field a line. Floats are written in full, so they come back bit for bit."""
     import json
 
-    fields = [("format", FORMAT), ("version", VERSION)]
-    fields.append(("options", {name: as_plain(value) for name, value in options_of(model).items()}))
-    fields.append(("feature_names_in", getattr(model, "feature_names_in_", None)))
-    fields += [(name, as_plain(getattr(model, name + "_"))) for name in _FIELDS + _SINCE_VERSION_2[:-1]]
+    options = {name: as_plain(value) for name, value in options_of(model).items()}
+    fields = [("format", FORMAT), ("version", VERSION), ("options", options)]
+    fields += [(name, as_plain(getattr(model, name + "_", None))) for name in ("feature_names_in",) + _ATTRIBUTES[:-1]]
     fields.append(("filler", dict(zip(_FILLER, model.filler_)) if hasattr(model, "filler_") else None))
     _check_fields(dict(fields))
     if not _PRINTS_IN_FULL:
@@ -79,58 +78,64 @@ def _require(condition: Any, field: str, must: str) -> None:
         raise ValueError(f"the model is damaged: {field!r} must {must}; fit and save it again")
 
 
+def _is_list(value: Any, is_entry: Callable[[Any], Any], length: Optional[int] = None) -> bool:
+    return isinstance(value, list) and length in (None, len(value)) and all(map(is_entry, value))
+
+
 def _is_number(x: Any) -> bool:
-    return type(x) is float and math.isfinite(x) or type(x) is int and abs(x) < 1e38
+    return type(x) in (int, float) and abs(x) < _BEYOND_FLOATS
 
 
-def _check_numbers(field: str, values: Any, count: int) -> None:
-    valid = isinstance(values, list) and len(values) == count and all(map(_is_number, values))
-    _require(valid, field, f"have {count} finite numbers")
+def _check_shapes(saved: dict[str, Any]) -> None:
+    for field in ("options", "feature_names_in") + _ATTRIBUTES:
+        _require(field in saved, field, "be there")
+    for field in "mean", "components":
+        _require(isinstance(saved[field], list) and saved[field], field, "be a list that is not empty")
+    width, k, filler = len(saved["mean"]), len(saved["components"]), saved["filler"]
+    objects = [("options", OPTIONS)] + [("filler", _FILLER)] * (filler is not None)
+    for field, names in objects:
+        _require(isinstance(saved[field], dict) and set(saved[field]) == set(names), field, "name " + ", ".join(names))
+
+    def is_row(value: Any) -> bool:
+        return _is_list(value, _is_number, width)
+
+    def each(fields: tuple[str, ...], holds: Callable[[Any], Any], must: str) -> None:
+        for field in fields:
+            may_lack = field in _SINCE_VERSION_2 + ("feature_names_in", "n_samples")
+            _require((may_lack and saved[field] is None) or holds(saved[field]), field, must)
+
+    each(_COUNTS, lambda x: type(x) is int and x >= 0, "be a count")
+    each(_SIZES + ("n_samples", "error_bound"), lambda x: _is_number(x) and x >= 0, "be a number, 0 or more")
+    each(_BY_COLUMN + ("column_rounding", "relation"), is_row, f"have {width} finite numbers")
+    each(_BY_COMPONENT, lambda x: _is_list(x, _is_number, k), f"have {k} finite numbers")
+    each(("components",), lambda x: _is_list(x, is_row), f"have rows of {width} finite numbers")
+    each(("ties",), lambda x: _is_list(x, lambda i: type(i) is int and 0 <= i < k), "be indices")
+    each(("feature_names_in",), lambda x: _is_list(x, lambda name: type(name) is str, width), f"have {width} names")
+    for name in _FILLER if filler else ():
+        rows = [filler[name]] if name in _FILLER[:3] else filler[name]
+        _require(_is_list(rows, is_row), "filler", f"have rows of {width} finite numbers")
 
 
 def _check_fields(saved: dict[str, Any]) -> None:
-    for field in ("options", "feature_names_in") + _FIELDS + _SINCE_VERSION_2:
-        _require(field in saved, field, "be there")
-    options, names, components, n = saved["options"], saved["feature_names_in"], saved["components"], saved["n_samples"]
-    _require(isinstance(options, dict) and set(options) == set(OPTIONS), "options", "name " + ", ".join(OPTIONS))
-    for field in ("mean", "components"):
-        _require(isinstance(saved[field], list) and saved[field], field, "be a list that is not empty")
-    width, k = len(saved["mean"]), len(components)
-    for field in _BY_COLUMN + _BY_COMPONENT + tuple(name for name in _OPTIONAL_BY_COLUMN if saved[name] is not None):
-        _check_numbers(field, saved[field], k if field in _BY_COMPONENT else width)
-    for component in components:
-        _check_numbers("components", component, width)
-    for field in _COUNTS:
-        _require(type(saved[field]) is int and saved[field] >= 0, field, "be a count")
-    for field in _SIZES:
-        _require(_is_number(saved[field]) and saved[field] >= 0, field, "be a number, 0 or more")
-    ddof, wanted, ties, bound = options["ddof"], options["n_components"], saved["ties"], saved["error_bound"]
-    _require(n is None or _is_number(n) and _is_number(ddof) and n > ddof, "n_samples", "exceed ddof")
+    _check_shapes(saved)
+    ddof, wanted = saved["options"]["ddof"], saved["options"]["n_components"]
+    n, rank, components, filler = saved["n_samples"], saved["rank"], saved["components"], saved["filler"]
+    _require(n is None or (_is_number(ddof) and n > ddof), "n_samples", "exceed ddof")
     _require(min(saved["scale"]) > 0, "scale", "be positive")
-    for field in ("column_deviations", "column_rounding"):
+    for field in "column_deviations", "column_rounding":
         _require(min(saved[field] or [0]) >= 0, field, "not be negative")
     for field in _BY_COMPONENT:
         _require(saved[field] == sorted(saved[field], reverse=True) and saved[field][-1] >= 0, field, "fall towards 0")
     _require(sum(saved["explained_variance_ratio"]) < 1.001, "explained_variance_ratio", "add up to at most 1")
-    _require(saved["rank"] <= width and not any(saved["standard_deviations"][saved["rank"] :]), "rank", "fit the rest")
-    _require(type(wanted) is not int or wanted == k, "components", "number n_components")
-    _require(isinstance(ties, list) and all(type(i) is int and 0 <= i < k for i in ties), "ties", "be indices")
-    named = isinstance(names, list) and len(names) == width and all(isinstance(name, str) for name in names)
-    _require(names is None or named, "feature_names_in", f"be null or have {width} names")
-    _require(identity_error(components) < 1e-4 + 1e-5 * k, "components", "be orthonormal")  # even if fitted on a board
-    _require(bound is None or _is_number(bound) and 0 <= bound < 1, "error_bound", "be null or between 0 and 1")
-    if saved["filler"] is not None:
-        _check_filler(saved["filler"], width)
-
-
-def _check_filler(filler: Any, width: int) -> None:
-    _require(isinstance(filler, dict) and set(filler) == set(_FILLER), "filler", "name " + ", ".join(_FILLER))
-    parts = [filler[name] for name in _FILLER]
-    _require(all(isinstance(part, list) for part in parts) and filler["factors"], "filler", "have lists, and a factor")
-    for values in sum(parts[3:], parts[:3]):
-        _check_numbers("filler", values, width)
-    _require(min(filler["scale"]) > 0, "filler", "have a positive scale")
-    _require(max(hypot(*factor) for factor in filler["factors"]) < 1.001, "filler", "have factors no longer than 1")
+    _require(rank <= len(saved["mean"]) and not any(saved["standard_deviations"][rank:]), "rank", "fit the rest")
+    _require(type(wanted) is not int or wanted == len(components), "components", "number n_components")
+    tolerance = 1e-4 + 1e-5 * len(components)  # even if it was fitted on a board
+    _require(identity_error(components) < tolerance, "components", "be orthonormal")
+    _require((saved["error_bound"] or 0) < 1, "error_bound", "be less than 1")
+    if filler:
+        lengths = [hypot(*factor) for factor in filler["factors"]]
+        _require(min(filler["scale"]) > 0, "filler", "have a positive scale")
+        _require(lengths and max(lengths) < 1.001, "filler", "have factors, no longer than 1")
 
 
 def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -152,7 +157,7 @@ def model_from_json(text: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     if version == 1:
         saved.update(dict.fromkeys(_SINCE_VERSION_2))
     _check_fields(saved)
-    stored = {field + "_": saved[field] for field in _FIELDS + _SINCE_VERSION_2[:-1]}
+    stored = {field + "_": saved[field] for field in _ATTRIBUTES[:-1]}
     if saved["filler"]:
         stored["filler_"] = Filler(*[saved["filler"][name] for name in _FILLER])
     if saved["feature_names_in"]:

@@ -48,6 +48,12 @@ def test_a_board_writes_exact_text_that_every_host_reads(monkeypatch):
     assert attributes_of(loaded) == attributes_of(model) and loaded.n_components == 0.9
 
 
+@pytest.mark.parametrize("weight", [1e40, 1e300])
+def test_a_model_saves_whatever_its_weights_add_up_to(weight):
+    model = PCA(1).fit([[1, 2], [3, 5], [4, 4]], sample_weight=[weight] * 3)
+    assert attributes_of(PCA.from_json(model.to_json())) == attributes_of(model)
+
+
 def test_a_cut_file_is_refused():
     for length in range(0, len(SAVED) - 2, 7):
         with pytest.raises(ValueError, match="cut short"):
