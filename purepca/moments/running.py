@@ -29,7 +29,7 @@ from .sums import centred
 DEVIATION_BITS = PRECISION + 8  # of a deviation, on a new grid
 _WHOLE_FLOATS = 1 << PRECISION  # up to here, a float holds every integer
 _USUAL_CELL = 1 << DEVIATION_BITS
-_MOST_PLACES = MAX_EXPONENT + DEVIATION_BITS  # with these, even the least float is many steps
+_FINEST_PLACES = MAX_EXPONENT + DEVIATION_BITS  # with these, even the least float is many steps
 
 
 class Running(NamedTuple):
@@ -41,13 +41,13 @@ class Running(NamedTuple):
     packed: list[int]  # the first is Σ w
     places: list[int]  # a column's step is 2 ** -places
     origins: list[int]  # in steps from 0
-    whole: list[int]  # whether a column has had only integers, which are not taken to be rounded
+    whole: list[int]  # whether a column has had only integers, which no rounding has touched
     ends: list[list[int]]  # each column's least and greatest cell, in steps from 0; or nothing
 
 
 def no_rows(width: int, forget: float, with_ends: bool) -> Running:
     weight, ends = 1 if forget == 1 else 1 << PRECISION, [[0] * width] * 2 * with_ends
-    return Running(0, weight, 0, 1, 0, [0] * (width + 1), [_MOST_PLACES] * width, [0] * width, [1] * width, ends)
+    return Running(0, weight, 0, 1, 0, [0] * (width + 1), [_FINEST_PLACES] * width, [0] * width, [1] * width, ends)
 
 
 def _pack(row: list[int], slot: int) -> int:
@@ -96,7 +96,7 @@ def _grid(weight: int, total: int, square: int, places: int, origin: int) -> tup
     """For one column: how many more places it is to have, its new origin, and how many old steps that has moved."""
     mean, variance = origin + total // weight, centred(weight, square, total, total) // (weight * weight)
     needed = max(2 * PRECISION - bit_length(mean), DEVIATION_BITS - places)  # for floats near the mean, and integers
-    finer = min(DEVIATION_BITS - (bit_length(variance) + 1) // 2, needed, _MOST_PLACES - places)
+    finer = min(DEVIATION_BITS - (bit_length(variance) + 1) // 2, needed, _FINEST_PLACES - places)
     return finer, shift(mean, finer), shift(shift(mean, finer), -finer) - origin
 
 
@@ -134,7 +134,7 @@ def with_row(running: Running, row: Vector, forget: float) -> Running:
         values = [x + origin for x, origin in zip(cells, origins)]
         ends = [list(map(min, ends[0], values)), list(map(max, ends[1], values))] if rows else [values, values]
     if any(whole):
-        whole = [was and not x % 1 for was, x in zip(whole, row)]
+        whole = [was and (type(x) is int or (not x % 1 and abs(x) <= _WHOLE_FLOATS)) for was, x in zip(whole, row)]
     added, y, offset = [packed[0] + weight], 1, 0
     for x, number in zip(cells, packed[1:]):
         offset += slot

@@ -27,6 +27,7 @@ from ..moments.running import DEVIATION_BITS, Running, nearest, totals_and_squar
 from ..moments.sums import centred
 from .distances import residual_errors, row_distances
 from .projection import residual_floors
+from .standardize import offset_errors
 
 _LEAST_LEFT_OUT = 2.0**-15  # of the largest variance: on a board, Q's limit is then right to about 1%
 _LEAST_KEPT = max(_LEAST_LEFT_OUT, math.sqrt(EPSILON))
@@ -88,7 +89,7 @@ class RunningFit:
     """The attributes that end in _ are as `PCA`'s, with null components left out."""
 
     def __init__(self, running: Running, k: int, scale: Optional[str], start: Vector) -> None:
-        self.rows = running.rows
+        self.rows, self.whole = running.rows, running.whole
         covariance = _Covariance(running)
         roundings = self._scale_columns(running, covariance, scale)
         matrix, unit = covariance.rounded(self.column_deviations_)
@@ -101,7 +102,7 @@ class RunningFit:
             self.floors = []
         else:
             self._deflate(covariance, values, axes, unit, roundings)
-            self.floors = list(map(float_row, residual_floors(self)))
+            self.floors = list(map(float_row, residual_floors(self, self._offset_errors())))
 
     def _scale_columns(self, running: Running, covariance: _Covariance, scale: Optional[str]) -> Any:
         """Gives the spread that rounding can have put in each column, be it the cells' or the arithmetic's."""
@@ -156,13 +157,17 @@ class RunningFit:
             del rest
         return self._keep(basis.rows, deviations, 0, 0, 0)
 
+    def _offset_errors(self) -> Vector:
+        return offset_errors(self, [j for j, is_whole in enumerate(self.whole) if is_whole])
+
     def distances(self, row: Vector) -> tuple[float, float, bool]:
         """√T², √Q, and whether a constant column has moved."""
         z = [
             (x - (mean if mean % 1 else int(mean)) - remainder) / scale  # so a long integer in the row stays exact
             for x, mean, remainder, scale in zip(row, self.mean_, self.remainders, self.scale_)
         ]
-        moves = [z[j] for j in self.constant if abs(z[j]) > 16 * EPSILON * abs(self.mean_[j])]
+        errors = self._offset_errors() if self.constant else ()
+        moves = [z[j] for j in self.constant if abs(z[j]) > errors[j]]
         if not self.rank_:  # nothing has ever moved
             return 0.0, hypot(0, *moves), bool(moves)
         _, inside, outside = next(row_distances([z], self.components_, self.standard_deviations_, *self.floors))

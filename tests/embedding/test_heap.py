@@ -75,12 +75,16 @@ print(len(model.components_), model.set_params(n_components=3).partial_fit([[0, 
     assert hosts.on_board(START + program, pca_folder, heap_kib=160).split() == ["20", "}"]
 
 
-def test_rows_that_are_waiting_leave_room_to_solve(pca_folder):
-    """Each of their floats lies among the garbage that made it."""
+def test_pca_streams_20_columns_in_mixed_units(pca_folder):
     program = """
 stream, model = readings(20, 3), purepca.PCA(3)
 for _ in range(47):
     model.partial_fit([[x * 10.0 ** (j % 8 - 4) + x * x / 1e9 for j, x in enumerate(next(stream))]])
 print(model.rank_)"""
-    code = int(hosts.on_board(START + "import gc; gc.collect(); print(gc.mem_alloc())", pca_folder))
-    assert hosts.on_board(START + program, pca_folder, heap_kib=code // 1024 + 48).strip() == "20"
+    assert hosts.on_board(START + program, pca_folder, heap_kib=160).strip() == "20"
+
+
+def test_a_solved_model_holds_no_reading(pca_folder):
+    """Each float of one would lie among the garbage that made it, and cut the heap."""
+    program = "print(len(fit(purepca, readings(6, 3), 3, 20)._fit.moments.waiting))"
+    assert int(hosts.on_board(START + program, pca_folder)) == 0

@@ -134,6 +134,13 @@ def test_an_exact_relation_raises_the_alarm_only_when_it_breaks(number, k, forge
     assert monitor.check([*rows[0][:2], rows[0][2] + 1e-6]).alarm
 
 
+def test_integers_are_allowed_no_rounding_and_large_floats_are():
+    rows = [[2**60 + i % 7, i % 5, 2**60 + i % 7 + i % 5, 2**60, 2.0**60 + 256 * (i % 2)] for i in range(70)]
+    monitor = learnt(rows, 2, scale="standard")
+    moved = [[x + step * (i == j) for i, x in enumerate(rows[3])] for j, step in ((0, 0), (2, 1), (3, 1), (4, 256))]
+    assert [monitor.check(row).alarm for row in moved] == [False, True, True, False]
+
+
 @pytest.mark.parametrize("scale", [None, "standard"])
 @pytest.mark.parametrize("idle", [[0, 0, 0], [0.1, 7, 0.0]])
 def test_a_machine_may_stand_still_until_all_is_forgotten(idle, scale):

@@ -11,7 +11,7 @@ Source: Demmel and Veselić, Jacobi's method is more accurate than QR, SIAM J. M
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Optional
 
 from ..arithmetic import FLOAT, Arithmetic
@@ -65,23 +65,32 @@ def _turns(b: Rows, g: Rows, roots: list[int], slight: float) -> Rows:
     return [turns[i] for i in descending(diagonal_of(matrix))]
 
 
-def _turned(turn: Any, vectors: PackedRows, bits: int) -> list[int]:
-    total = [0] * len(turn)
-    for weight, vector in zip(turn, vectors):
-        whole = to_integer(weight, bits)
-        total = [t + whole * x for t, x in zip(total, vector)]
-    return [t >> bits for t in total]
+def _turned(turns: Rows, vectors: PackedRows, bits: int) -> Iterator[list[int]]:
+    """The rows of W V. Each row of W is let go once it is used."""
+    while turns:
+        total = [0] * len(turns[0])
+        for weight, vector in zip(turns.pop(0), vectors):
+            whole = to_integer(weight, bits)
+            total = [t + whole * x for t, x in zip(total, vector)]
+        yield [t >> bits for t in total]
+
+
+def _rank(lower: Any) -> int:
+    """The largest rank modulo a few primes. The residues go through floats, which makes them short integers."""
+    rank = 0
+    for prime in _SMALL_PRIMES:
+        residues: Any = mirrored([[int(float(x % prime)) for x in row] for row in lower])
+        rank = max(rank, rank_of(residues, prime))
+        if rank == len(residues):
+            break
+    return rank
 
 
 def lean_pairs(lower: Any, denominator: int, goal: float) -> Optional[tuple[list[float], PackedRows, float]]:
     """For a positive semidefinite matrix, lower / denominator: the roots of its eigenvalues that are not 0, largest
     first, their vectors, and the proved error. None if its eigenvalues are too far apart for floats."""
     spans = [bit_length(row[-1]) for row in lower]
-    size, bits, rank = len(spans), 3 * PRECISION + (max(spans) - min(spans)) // 2, 0
-    for prime in _SMALL_PRIMES:
-        if rank < size:
-            residues: Any = mirrored([[int(float(x % prime)) for x in row] for row in lower])  # as short integers
-            rank = max(rank, rank_of(residues, prime))
+    size, bits, rank = len(spans), 2 * PRECISION + 8 + (max(spans) - min(spans)) // 2, _rank(lower)
     vectors = PackedRows([0] * i + [1 << bits] + [0] * (size - 1 - i) for i in range(size))
     for _ in range(_LEAN_PASSES):
         b, g, roots = _scaled_congruence(lower, vectors, bits, rank)
@@ -91,7 +100,7 @@ def lean_pairs(lower: Any, denominator: int, goal: float) -> Optional[tuple[list
             squares = [dot(vector, vector) * denominator for vector in vectors]
             deviations = [root_of(root * root, square) for root, square in zip(roots[:rank], squares)]
             order = descending(deviations)
-            return [deviations[i] for i in order], PackedRows(vectors[i] for i in order), error
-        turns = _turns(b, g, roots, goal / size / 2)
-        vectors = PackedRows(_turned(turn, vectors, bits) for turn in turns)
+            vectors.rows = [vectors.rows[i] for i in order]
+            return [deviations[i] for i in order], vectors, error
+        vectors = PackedRows(_turned(_turns(b, g, roots, goal / size / 2), vectors, bits))
     return None
