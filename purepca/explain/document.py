@@ -82,14 +82,15 @@ def short_names(names: Sequence[str], most: int) -> list[str]:
     >>> short_names(["temperature_sensor_12", "Größe der Teile im Zulauf (µm)", "Größe der Teile im Ablauf (µm)"], 16)
     ['temperatur…or_12', 'Größe de…Zulauf', 'Größe de…Ablauf']
     """
+    bare = [re.sub(r"^\d+ ", "", name) for name in names]  # a number in front does not tell a reader which is which
     shared: dict[str, set[str]] = {}  # the words of all the names that have this cut
-    for name in names:
-        words = set(_WORD.findall(name))
-        shared.setdefault(_cut(name, most), words).intersection_update(words)
+    for text in bare:
+        words = set(_WORD.findall(text))
+        shared.setdefault(_cut(text, most), words).intersection_update(words)
     labels: dict[str, None] = {}
-    for i, name in enumerate(names):
+    for i, (name, text) in enumerate(zip(names, bare)):
         label = _cut(name, most)
-        own = _cut(" ".join(word for word in _WORD.findall(name) if word not in shared[label]), most - 4)
+        own = _cut(" ".join(word for word in _WORD.findall(text) if word not in shared[_cut(text, most)]), most - 4)
         if own and label != name:
             label = f"{name[: min(most // 2, most - 1 - len(own))]}…{own}"
         while label in labels:

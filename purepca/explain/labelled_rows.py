@@ -16,7 +16,7 @@ MAX_CELLS = 50_000_000
 def _one_a_row(what: str, labels: Any, count: int) -> list[str]:
     if labels is None:
         return []
-    if isinstance(labels, (str, bytes)) or not isinstance(labels, Iterable):
+    if isinstance(labels, (str, bytes, dict, set)) or not isinstance(labels, Iterable):
         raise TypeError(f"{what} must be a list with one label for each row, not a {type(labels).__name__}")
     texts = [re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(label)) for label in labels]
     if len(texts) != count:

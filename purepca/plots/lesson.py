@@ -48,6 +48,8 @@ def lesson_page(
 
 def solver_page(trace: Any, names: Optional[Sequence[str]] = None, title: str = "Eigenpairs, step by step") -> str:
     """The lesson's solver stage for any run of `purepca.linalg.steps`. `names` are those of the matrix's rows."""
+    if not hasattr(trace, "records"):
+        raise TypeError(f"solver_page takes a run, such as purepca.linalg.steps(matrix), not a {type(trace).__name__}")
     size = len(trace.matrix)
     if size > MOST_WATCHED:
         raise ValueError(f"a page can show a matrix of up to {MOST_WATCHED} rows, not {size}; print the steps instead")

@@ -71,12 +71,13 @@ def _html(block: Block) -> str:
 def page(title: str, lead: str, sections: Sections, scores: Optional[Spec] = None) -> str:
     """Empty sections and paragraphs are left out."""
     style, script = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    title = escape(title.encode(errors="replace").decode())  # a file's name need not be Unicode
     lines = [
         '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<title>{escape(title)}</title><link rel="icon" href="data:,"><style>\n{style}</style></head><body>',
-        f'<h1>{escape(title)}</h1><p class="lead">{escape(lead)}</p>',
+        f'<title>{title}</title><link rel="icon" href="data:,"><style>\n{style}</style></head><body>',
+        f'<h1>{title}</h1><p class="lead">{escape(lead)}</p>',
     ]
     for heading, blocks in sections.items():
         if blocks:
@@ -89,6 +90,6 @@ def fit_page(title: str, sections: Sections, scored: ScoredRows) -> str:
     """A page under the summary's headline, with the drawn rows' scores on each component that its menus offer."""
     lead, rows = headline(scored.fit.model) + ".", counted(len(scored.distances), "row")
     if f"of {rows} " not in lead:  # rows of weight 0 are not among the fit's, but they are on the page
-        lead += f" The figures are of {rows}."
+        lead += f" Scores are shown for {rows}."
     scores = {str(i): rounded(scored.scores[i]) for i in scored.drawn}
     return page(title, lead, sections, scores)

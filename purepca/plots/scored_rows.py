@@ -16,6 +16,7 @@ from ..explain.shown_fit import ShownFit
 from ..linalg.primitives import hypot
 from ..linalg.shapes import Matrix, Vector
 from ..linalg.vectors import times
+from ..model.pca import PCA
 from ..numerics.projection import analysed_rows
 
 SAMPLE, MOST_OUTLIERS, MOST_GROUPS = 3000, 20_000, 11
@@ -42,7 +43,9 @@ def _components(fit: ShownFit, prefix: str, loadings: Matrix, are_whitened: bool
 
 
 def principal_components(fit: ShownFit) -> list[Component]:
-    return _components(fit, "PC", fit.model.loadings_, fit.options["whiten"])
+    """From the axes themselves, whose signs a caller may have flipped."""
+    loadings = [[x * s for x in axis] for axis, s in zip(fit.model.components_, fit.model.standard_deviations_)]
+    return _components(fit, "PC", loadings, fit.options["whiten"])
 
 
 def top(sizes: Mapping[int, float], count: int) -> list[int]:
@@ -87,25 +90,27 @@ class ScoredRows:
                 f"{self.rank} components of {rows.count:,} rows and {len(fit.names):,} columns are too many to "
                 f"draw: the limit on their product is {MAX_WORK:.0e}. Keep fewer components, or fit a sample"
             )
-        self.limits = None if level is None else self._limits(level)
-        loadings, rotation, _ = analysis.varimax(fit.model) if varimax else ([], [], [])
+        principal = principal_components(fit)[: self.rank]
+        shown = copy.copy(fit.model)  # with Q in the fit's unit, and no null component to rotate
+        shown.residual_deviation_, shown.loadings_ = fit.residual_deviation, [pc.loadings for pc in principal]
+        self.limits = self._limits(shown, level)
+        loadings, rotation, _ = analysis.varimax(shown) if varimax else ([], [], [])
         self.rotated = _components(fit, "RC", loadings, are_whitened=True)
-        self.components = self.rotated + principal_components(fit)[: self.rank]
+        self.components = self.rotated + principal
         self.scores: dict[int, Vector] = {}
         self.distances: dict[int, tuple[float, float]] = {}
         self.off_span: set[int] = set()  # the rows that break a constant or an exact relation
-        self._measure([row[: self.rank] for row in rotation[: self.rank]])
+        self._measure(rotation)
         self.outliers = self._beyond(*self.limits) if self.limits else []
         self._thin()
         self._keep_offered()
 
-    def _limits(self, level: float) -> Optional[analysis.Limits]:
-        if not 0 < level < 1:
+    def _limits(self, model: PCA, level: Optional[float]) -> Optional[analysis.Limits]:
+        if level is not None and not 0 < level < 1:
             raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
-        in_units = copy.copy(self.fit.model)
-        in_units.residual_deviation_ = self.fit.residual_deviation
+        self.why_no_limits = "no level was given"
         try:
-            return analysis.control_limits(in_units, float(level), fitted_rows=True)
+            return analysis.control_limits(model, float(level), fitted_rows=True) if level else None
         except ValueError as error:
             self.why_no_limits = str(error)
             return None
@@ -119,6 +124,8 @@ class ScoredRows:
                 whitened = [x / s if s else 0.0 for x, s in zip(t, deviations)]
                 self.scores[i] = array("d", times(rotation, whitened) + whitened)
                 self.distances[i] = inside * inside, outside / unit * (outside / unit)
+                if not math.isfinite(sum(self.distances[i]) + sum(whitened)):
+                    raise ValueError(f"{self.rows.label(i)} is too far from the fitted rows to be drawn; leave it out")
                 if has_left:
                     self.off_span.add(i)
         if not self.scores:

@@ -196,6 +196,30 @@ def test_rows_keep_their_lines_and_labels_after_some_are_dropped(tmp_path, capsy
     assert "2 other rows had missing values" in " ".join(text.split())
 
 
+def test_the_command_teaches_a_weighted_fit(tmp_path, capsys):
+    (tmp_path / "t.csv").write_text("a,b,count\n1,5,0\n2,3,2\n4,4,1\n7,1,3\n")
+    covariance = np.cov([[2, 2, 4, 7, 7, 7], [3, 3, 4, 1, 1, 1]])
+    for more in [], ["--html", "-"]:
+        assert not main(["explain", str(tmp_path / "t.csv"), "--weights", "count", *more])
+        text = " ".join(re.sub("<.*?>", " ", capsys.readouterr().out.split("<script>")[0]).split())
+        assert "has 3 rows and 2 columns" in text and "the total weight, 6." in text
+        assert "1 a {:.3f} {:.3f} 2 b {:.3f} {:.3f}".format(*covariance.flat) in text
+
+
+def test_a_lesson_is_of_the_options_that_the_model_was_fitted_with():
+    model = PCA(2).fit(PLAIN)
+    text = lesson(model, PLAIN)
+    assert lesson(model.set_params(n_components="mle", scale="standard", center=False, ddof=0), PLAIN) == text
+
+
+def test_a_terminal_says_which_columns_it_has_no_room_for_and_keeps_names_apart():
+    places = ["Zulauf", "Ablauf", "Becken", "Filter"]
+    rows = Named(PLAIN, [f"Mittlere Partikelgröße im {place} (µm)" for place in places])
+    text = lesson(PCA().fit(rows), rows)
+    assert re.findall(r"(?m)^ +\d Mitt\S*…(\w+)", text) == places + places[:3]
+    assert "There is room here for 3 of 4 columns:\n   Before" in text
+
+
 def test_a_row_named_s_does_not_replace_the_scales():
     text = lesson(PCA(scale="standard").fit(PLAIN), PLAIN, names=["s", *range(39)])
     scales, row = re.search(r"as z\n.*\n +s (.*)\n +s #2 (.*)", text).groups()

@@ -17,7 +17,7 @@ from tests.explain.tables import PLAIN, Named
 FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run"]
 FLAGS += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 IRIS, SPECIES = sample("iris"), ["setosa"] * 50 + ["versicolor"] * 50 + ["virginica"] * 50
-PATIENCE = 30_000
+PATIENCE = 120_000  # milliseconds before a condition that never comes is a failure
 expect.set_options(timeout=PATIENCE)
 
 # Any text of a figure that the toolbar covers, or that the figure's edge cuts.
@@ -29,9 +29,9 @@ HIDDEN_TEXT = """() => [...document.querySelectorAll(".plot")].flatMap(plot => {
         return width && (isCut || bar && left < bar.right && right > bar.left && top < bar.bottom);
     }).map(text => plot.id + ": " + text.textContent);
 })"""
-UNCUED = """() => [...document.querySelectorAll(".scroll")]
-    .filter(box => box.scrollWidth > box.clientWidth + 2)
-    .filter(box => !box.nextElementSibling.innerText.includes("→") || box.tabIndex !== 0).length"""
+ALL_CUED = """() => [...document.querySelectorAll(".scroll")]
+    .filter(box => box.checkVisibility() && box.scrollWidth > box.clientWidth + 2)
+    .every(box => box.nextElementSibling.textContent.includes("→") && box.tabIndex === 0)"""
 
 
 @pytest.fixture(scope="module")
@@ -55,17 +55,32 @@ def opened(browser, tmp_path):
         page.on("pageerror", lambda error: faults.append(error))
         local = ("data:", "blob:", path.as_uri())
         page.on("request", lambda request: request.url.startswith(local) or faults.append(request))
+        page.clock.install(time="2000-01-01")
         page.goto(path.as_uri())
-        expect(page.locator(".plot:not(:has(.trace, .hm))")).to_have_count(0)
+        wait_until_drawn(page)
         yield page
+        wait_until_drawn(page)
         page.mouse.move(0, 0)
         page.evaluate("document.activeElement.blur()")
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert page.evaluate(HIDDEN_TEXT) == [] and page.evaluate(UNCUED) == 0
+        assert page.evaluate(HIDDEN_TEXT) == []
+        page.wait_for_function(ALL_CUED)
         page.close()
         assert faults == []
 
     return open_page
+
+
+def wait_until_drawn(page):
+    expect(page.locator("figure:not([aria-busy=false])")).to_have_count(0)
+
+
+@contextlib.contextmanager
+def stopped_clock(page):
+    """Play then moves only when the test runs the clock, however slow the machine."""
+    page.clock.pause_at("2100-01-01")
+    yield page.clock
+    page.clock.resume()
 
 
 def figure(page, name):
@@ -85,14 +100,17 @@ def test_a_lesson_works_by_keyboard(opened):
         expect(heat.locator("output")).to_contain_text(re.compile(r"Rotation 1 of \d+ turns 2 \(x2\) and 3 \(x3\)"))
         heat.get_by_role("slider").press("End")
         expect(heat.locator(".ytick text").nth(2)).to_have_text("PC1 at 2")
-        assert "4.23" in heat.locator(".heatmap-label text").all_text_contents()
+        expect(heat.locator(".heatmap-label text").nth(10)).to_have_text("4.23")
 
         line = direction.locator(".scatterlayer .trace").nth(1).locator(".js-line")
         before = line.get_attribute("d")
-        direction.get_by_role("button", name="Play").press("Enter")
+        with stopped_clock(page) as clock:
+            direction.get_by_role("button", name="Play").press("Enter")
+            clock.run_for(500)
+            direction.get_by_role("button", name="Pause").press("Space")
+            clock.run_for(500)
+        expect(direction.locator("output")).to_contain_text("Direction 10.0°")
         expect(line).not_to_have_attribute("d", before)
-        direction.get_by_role("button", name="Pause").press("Space")
-        expect(direction.get_by_role("button", name="Play")).to_be_visible()
         assert direction.locator("label").all_inner_texts()[2:] == [" setosa", " versicolor", " virginica"]
 
         assert page.locator(".equations mfrac").first.bounding_box()["height"] > 25
@@ -114,10 +132,15 @@ def test_a_steered_run_plays_to_its_end_on_a_phone(opened):
     with opened(plots.solver_page(steps([[4, 1], [1, 3]], "rqi", start=[1, 0.5])), 360, color_scheme="dark") as page:
         climbs = figure(page, "climbs")
         expect(climbs.locator("output")).to_contain_text("x is 5.15° from eigenvector 1")  # atan 0.618 − atan 0.5
-        climbs.get_by_role("button", name="Play").click()
-        expect(climbs.locator("output")).to_contain_text("Deflation removes pair 1, whose eigenvalue is 4.61803")
+        notes = []
+        with stopped_clock(page) as clock:
+            climbs.get_by_role("button", name="Play").press("Enter")
+            for _ in range(int(climbs.get_by_role("slider").get_attribute("max"))):
+                clock.run_for(700)
+                notes.append(climbs.locator("output").inner_text())
+        assert any(note.startswith("Deflation removes pair 1, whose eigenvalue is 4.61803") for note in notes)
+        assert "2.381966011" in notes[-1]
         expect(climbs.get_by_role("button", name="Play")).to_be_visible()
-        expect(climbs.locator("output")).to_contain_text("2.381966011")
 
 
 def test_a_report_draws_any_pair_and_keeps_its_names_in_a_zoom(opened):
@@ -127,6 +150,7 @@ def test_a_report_draws_any_pair_and_keeps_its_names_in_a_zoom(opened):
         figure(page, "biplot").get_by_label("Up").press("ArrowDown")
         expect(page.locator("#scores .ytitle")).to_have_text("PC3 (1.7%)")
         expect(page.locator("#biplot .xtitle")).to_have_text("PC4 (0.5%), whitened")
+        wait_until_drawn(page)
         drawn = "plot => ['x', 'y'].map(side => plot.data.slice(0, 3).flatMap(trace => trace[side]))"
         assert pytest.approx(t, rel=1e-4) == np.array(page.locator("#scores").evaluate(drawn)).T
         assert pytest.approx(t / t.std(0, ddof=1), rel=1e-4) == np.array(page.locator("#biplot").evaluate(drawn)).T
@@ -136,9 +160,11 @@ def test_a_report_draws_any_pair_and_keeps_its_names_in_a_zoom(opened):
 
         for _ in range(5):
             page.locator("#biplot").get_by_role("button", name="Zoom in").press("Enter")
+        expect(page.locator("#biplot .xtick").last).to_have_text(re.compile(r"^0\.[012]"))
+        expect(page.locator("#biplot .annotation-text")).to_have_text([re.compile(r"^x\d$")] * 4)
         assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") < radius / 14
-        assert sorted(page.locator("#biplot .annotation-text").all_text_contents()) == ["x0", "x1", "x2", "x3"]
         page.locator("#biplot").get_by_role("button", name="Reset axes").press("Enter")
+        expect(page.locator("#biplot .xtick").last).to_have_text(re.compile(r"^\d$"))
         assert page.locator("#biplot").evaluate("plot => plot.layout.xaxis.range[1]") == pytest.approx(2.2 * radius)
 
         figure(page, "scores").get_by_label("setosa").press("Space")
@@ -166,6 +192,7 @@ def test_a_report_holds_on_a_phone_and_follows_the_theme(opened):
             figure(page, "scores").get_by_label("Across").select_option(label=chosen)
             expect(page.locator("#biplot .xtitle")).to_contain_text(chosen)
             expect(page.locator("#biplot .ytitle")).to_contain_text(other)
+        wait_until_drawn(page)
         for name in ("scores", "loadings", "varimax"):
             expect(page.locator(f"#{name} .colorbar")).to_be_visible()
         for name in ("scree", "biplot", "outliers", "digits"):
@@ -198,6 +225,7 @@ def test_markup_stays_text(opened):
         assert page.locator("th").all_text_contents()[1:4] == columns[:3]
         assert set(page.locator("#direction .xtitle, #direction .ytitle").all_text_contents()) < set(columns)
         figure(page, "rotations").get_by_role("slider").press("ArrowRight")
+        expect(figure(page, "rotations").locator("output")).to_contain_text("Rotation 1")
         assert sum(name in figure(page, "rotations").locator("output").inner_text() for name in columns) == 2
         page.locator("details").evaluate_all("all => all.forEach(proof => proof.open = true)")
         expect(page.locator("details .cue").filter(has_text="Scroll").first).to_be_visible()

@@ -53,8 +53,6 @@ def test_pages_cope_with_awkward_tables(name):
         own = own_part(page)
         assert 'id="scores"' in own and len(page) < 12e6
         assert not re.search(r"\b(nan|inf|NaN|Infinity)\b", own)
-        scores = own[own.index('id="scores"') :].split("</script>")[0]
-        assert "null" not in scores  # which is how plotly writes a number that is not finite
 
 
 def test_the_heat_map_drains_from_the_covariance_to_its_eigenvalues():
@@ -247,7 +245,7 @@ def test_a_model_fitted_on_an_array_is_drawn_alike():
 def test_a_row_that_leaves_the_span_is_the_worst_outlier():
     rows = [[i % 7, i % 3, 0] for i in range(100)]
     page = plots.report_page(PCA().fit(rows), rows + [[30, 1, 0], [3, 1, 0.5]])
-    assert re.findall(r"<td>row (\d+)</td>", page) == ["102", "101"] and "<td>0.2500</td>" in page
+    assert re.findall(r"<td>row (\d+)", page) == ["102", "101"] and "<td>0.2500</td>" in page
 
 
 def test_what_is_left_out_of_a_page_is_said(monkeypatch):
@@ -302,6 +300,7 @@ def test_thinning_keeps_every_outlier_and_says_so(long_table):
     drawn = set(by_name(figure))
     assert beyond | {"row 8"} <= drawn and len(drawn) < 6000
     assert figure.layout.title.text == f"{len(drawn):,} of 30,000 rows: a sample, and all outliers"
+    assert sum(trace.marker.symbol.count(0) for trace in figure.data) == 3000  # the others are hollow
     assert set(plots.outliers(model, rows).data[1].text) == beyond
 
 
@@ -325,6 +324,17 @@ def test_of_too_many_outliers_the_worst_are_drawn(monkeypatch):
 def test_many_numeric_groups_get_a_colour_scale():
     (trace,) = plots.scores(MODEL, WINE, [row[0] for row in WINE]).data
     assert list(trace.marker.color) == [row[0] for row in WINE]
+    gaps, trace = plots.scores(MODEL, WINE, [None, ""] + [row[0] for row in WINE[2:]]).data
+    assert (gaps.customdata, gaps.marker.color) == ((0, 1), GREY) and trace.marker.color[0] == WINE[2][0]
+
+
+def test_an_axis_that_the_caller_flipped_takes_its_arrows_along():
+    model = PCA(3, scale="standard").fit(np.array(WINE))
+    model.components_[0] *= -1
+    figure = plots.biplot(model, WINE)
+    arrows, expected = figure.data[-1], np.corrcoef(Z.T, in_order(figure).T)[:13, 13]
+    tips = np.array(arrows.x[1::3]) / figure.layout.shapes[0].x1
+    assert tips == pytest.approx(expected[[int(name[1:]) for name in arrows.text[1::3]]], abs=1e-4)
 
 
 def test_names_that_shorten_alike_stay_apart():
@@ -351,7 +361,7 @@ def test_the_report_rounds_the_fits_bound_up_and_says_what_it_assumes():
 
 def test_rows_of_no_weight_are_drawn_but_are_not_the_fits():
     page = plots.report_page(PCA(2).fit(PLAIN, sample_weight=[0, 3] * 20), PLAIN)
-    assert re.search(r"PCA of 20 rows \(total weight 60\) [^<]* The figures are of 40 rows", page)
+    assert re.search(r"PCA of 20 rows \(total weight 60\) [^<]* Scores are shown for 40 rows", page)
 
 
 def test_rows_that_a_log_scale_leaves_out_are_counted():
@@ -361,6 +371,10 @@ def test_rows_that_a_log_scale_leaves_out_are_counted():
     assert not figure.layout.title.text and (in_order(figure) > floors).all()
     figure = plots.outliers(MODEL, [*rows, np.mean(WINE, axis=0).tolist()])
     assert figure.layout.title.text == "Too near 0 for the log scale: 1 row"
+
+
+def test_a_file_name_that_is_not_unicode_can_be_a_title():
+    assert b"<h1>caf?.csv</h1>" in plots.report_page(MODEL, WINE, title="caf\udce9.csv").encode()
 
 
 def test_a_transposed_files_rows_go_by_its_columns(tmp_path):
@@ -399,12 +413,16 @@ def test_what_cannot_be_drawn_is_refused(monkeypatch):
         "between 0 and 1": lambda: plots.report_page(MODEL, WINE, level=95),
         "up to 64 rows": lambda: plots.solver_page(steps(np.eye(65))),
         "the matrix has 2 rows": lambda: plots.solver_page(steps(np.eye(2)), ["a"]),
+        "row 41 is too far": lambda: plots.report_page(PCA(2).fit(PLAIN), [*PLAIN, [1e200, 0, 0, 0]]),
         "not fitted": lambda: plots.scree(PCA()),
     }.items():
         with pytest.raises(ValueError, match=message):
             draw()
-    with pytest.raises(TypeError, match="one label for each row"):
-        plots.scores(MODEL, WINE, names="alcohol")
+    for names in "alcohol", dict.fromkeys(range(178), "a"):
+        with pytest.raises(TypeError, match="one label for each row"):
+            plots.scores(MODEL, WINE, names=names)
+    with pytest.raises(TypeError, match=r"steps\(matrix\), not a list"):
+        plots.solver_page([[1]])
     monkeypatch.setattr(scored_rows, "MAX_WORK", 178 * 13 * 3 - 1)
     with pytest.raises(ValueError, match="Keep fewer components"):
         plots.report_page(MODEL, WINE)

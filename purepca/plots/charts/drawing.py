@@ -99,7 +99,7 @@ def bars(colour: str, count: int, **more: Any) -> Spec:
 def arrows(colour: str, width: float, count: int, **more: Any) -> Spec:
     """A line with a head at the end of each of its `segments`."""
     heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 7 + 2 * width, 0] * count, "opacity": 1}
-    return line(colour, width, mode="lines+markers", marker=heads, **more)
+    return line(colour, width, mode="lines+markers", marker={**heads, "line": {"width": 0}}, **more)
 
 
 def segments(starts: Sequence[Sequence[float]], ends: Sequence[Sequence[float]]) -> Spec:

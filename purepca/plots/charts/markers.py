@@ -1,12 +1,13 @@
 """A marker for each row, with its group's colour and its name in a tooltip."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...explain.document import short_names
 from ...explain.labelled_rows import LabelledRows
 from ...linalg.shapes import Vector
+from ...model.summary import counted
 from ..scored_rows import MOST_GROUPS
 from .drawing import Spec, axis, dots, literal, tooltip
 from .theme import BLUE, COLOUR_BAR, GREY, PALETTE
@@ -22,9 +23,9 @@ def row_axis(rows: LabelledRows) -> tuple[Sequence[int], Spec]:
     return rows.numbers, axis(title, tickformat="~r")
 
 
-def _are_numbers(labels: Iterable[str]) -> bool:
+def _is_number(label: str) -> bool:
     try:
-        return all(math.isfinite(float(label)) for label in labels)
+        return math.isfinite(float(label))
     except ValueError:
         return False
 
@@ -51,21 +52,23 @@ class Markers:
         return {**trace, "text": list(map(self._text, some)), "hovertemplate": "%{text}<br>" + self._hover}
 
     def by_group(self) -> list[Spec]:
-        """A colour for each group. Of many groups: a scale if they are numbers, or else colours for the most common."""
+        """A colour for each group. Of many groups: a scale if most are numbers, or else colours for the commonest."""
         groups, sizes, every = self._rows.groups, self._rows.group_sizes, list(self._places)
         if not groups:
             return [self.trace(every, BLUE)]
-        named = list(sizes)
-        if len(named) > MOST_GROUPS and _are_numbers(named):
-            trace = self.trace(every, [float(groups[i]) for i in every])
-            trace["marker"].update(colorscale="Viridis", colorbar=COLOUR_BAR)
-            return [trace]
-        if len(named) > MOST_GROUPS:
-            named = [group for group, size in sizes.most_common(MOST_GROUPS - 1) if size > 1]
-        rest = f"{len(sizes) - len(named):,} {'other ' if named else ''}groups"
-        data = [self.trace([i for i in every if groups[i] not in named], GREY if named else BLUE, name=rest)]
-        wholes = [group.strip() or "(blank)" for group in named]
-        for group, whole, name, colour in zip(named, wholes, short_names(wholes, 24), PALETTE):
-            members = [i for i in every if groups[i] == group]
-            data.append(self.trace(members, colour, name=literal(name), meta=literal(whole)))
-        return [trace for trace in data if trace["x"]]
+        coloured = list(sizes)
+        if len(sizes) > MOST_GROUPS:
+            coloured = [group for group, size in sizes.most_common(MOST_GROUPS - 1) if size > 1]
+        numbers = set(filter(_is_number, sizes))
+        if len(sizes) > MOST_GROUPS and len(numbers) > len(sizes) / 2:  # the others stand for missing numbers
+            some = [i for i in every if groups[i] in numbers]
+            data, known = [self.trace(some, [float(groups[i]) for i in some])], numbers
+            data[0]["marker"].update(colorscale="Viridis", colorbar=COLOUR_BAR)
+        else:
+            data, known, wholes = [], set(coloured), [group.strip() or "(blank)" for group in coloured]
+            for group, whole, name, colour in zip(coloured, wholes, short_names(wholes, 24), PALETTE):
+                members = [i for i in every if groups[i] == group]
+                data.append(self.trace(members, colour, name=literal(name), meta=literal(whole)))
+        rest = counted(len(sizes) - len(known), "other group" if known else "group")
+        others = self.trace([i for i in every if groups[i] not in known], GREY if known else BLUE, name=rest)
+        return [trace for trace in [others, *data] if trace["x"]]
