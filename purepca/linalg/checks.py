@@ -36,7 +36,7 @@ def as_number(value: Any) -> float:
     """A real number as a float, or NaN for one that is missing. The caller adds the place to an error."""
     if value is None or type(value).__name__ == "NAType":  # pandas' missing value
         return math.nan
-    if isinstance(value, (str, bytes)):
+    if isinstance(value, (str, bytes, bytearray)):
         raise ValueError(f"{value[:40]!r} is text; convert the string to a number, or leave the column out")
     if "complex" in type(value).__name__:
         raise ValueError("Complex data not supported; give the real and imaginary parts a column each")

@@ -98,6 +98,7 @@ def test_running_out_of_steps_raises(solver, size, monkeypatch):
         (([[1, float("nan")], [2, 1]],), "row 0, column 1.*NaN"),
         (([[1, 2], [2, float("inf")]],), "row 1, column 1.*infinite"),
         (([["1"]],), "text"),
+        (([[bytearray(b"1")]],), "text"),
         (([[1]], 2), "from 1 to 1"),
         (([[1]], 0), "from 1 to 1"),
         (([[1]], None, "qr"), "'jacobi'"),

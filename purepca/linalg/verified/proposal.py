@@ -43,13 +43,13 @@ def _solutions(factor: Integers, sides: Integers) -> Integers:
     order: list[int] = []
     for row in reversed(factor):
         order.append(next(j for j, x in enumerate(row) if x and j not in order))
-    rows = [[row[j] for j in order[: i + 1]] for i, row in enumerate(reversed(factor))]
-    solutions = []
+    rows = [([row[j] for j in order[:i]], row[order[i]]) for i, row in enumerate(reversed(factor))]
+    places, solutions = list(map(order.index, range(len(order)))), []
     for b in sides:
         x: list[int] = []
-        for row, entry in zip(rows, reversed(b)):
-            x.append((entry - dot(row[:-1], x)) // row[-1])
-        solutions.append([entry for _, entry in sorted(zip(order, x))])
+        for (row, pivot), entry in zip(rows, reversed(b)):
+            x.append((entry - dot(row, x)) // pivot)
+        solutions.append([x[place] for place in places])
     return solutions
 
 

@@ -11,6 +11,8 @@ MAX_POWER = 10_000  # of ten, in an entry: 1e999999999 is short to write, but no
 
 def as_fraction(value: Any) -> Fraction:
     """An integer, fraction, Decimal or mpmath number exactly; anything else as its float."""
+    if isinstance(value, Fraction):
+        return value
     if hasattr(value, "denominator"):
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, Decimal) and value.is_finite():
