@@ -163,7 +163,10 @@ def digits_in(error: Any, size: Any, most: int) -> int:
 
 def digits_of(claimed: Any, interval: Iterable[Fraction], most: int) -> int:
     """The digits in which a number is right, wherever in the interval the truth is. Proofs: digits_throughout."""
-    return 0 if claimed is None else min(digits_in(Fraction(claimed) - end, abs(end), most) for end in interval)
+    if claimed is None:
+        return 0
+    p, q = claimed.as_integer_ratio()
+    return min(digits_in(p * end.denominator - end.numerator * q, abs(end.numerator) * q, most) for end in interval)
 
 
 # From the rows to the exact covariance
@@ -421,12 +424,12 @@ def axis_digits(enclosure: Enclosure, bounds: Shares, true: Counterpart, most: i
     return digits_in(total, 1 << 2 * enclosure.bits, 2 * most) // 2
 
 
-def right_numbers(covariance: ExactCovariance, k: int, variances: list[Any]) -> dict[str, Iterable[Any]]:
+def right_numbers(covariance: ExactCovariance, k: int, variances: Any) -> dict[str, Iterable[Any]]:
     """The bounds on each number that a model of k components should state, with deviations and scales squared."""
     lows, highs = zip(*variances)
-    least, most, rest = sum(lows), sum(highs), (sum(lows[k:]), sum(highs[k:]))
+    least, most, rest = sum(lows) or 1, sum(highs) or 1, (sum(lows[k:], Fraction(0)), sum(highs[k:], Fraction(0)))
     squares = sum(x * x for x in highs[k:]), sum(x * x for x in lows[k:])
-    left_out = min(max(len(covariance.right), int(covariance.total * (1 + ROUNDING))), len(variances)) - k
+    left_out = min(max(len(covariance.right), int(covariance.total * (1 + ROUNDING))), len(covariance.left)) - k
     return {
         "variances": variances,
         "standard_deviations": variances,
@@ -441,8 +444,9 @@ def right_numbers(covariance: ExactCovariance, k: int, variances: list[Any]) -> 
 
 
 def number_digits(model: dict[str, Any], key: str, claimed: Any, ends: Sequence[Any], most: int) -> int:
+    """The digits in one of the model's numbers, from its bounds in `right_numbers`."""
     if "deviation" in key or key == "scale":
-        claimed = claimed and Fraction(claimed) * abs(Fraction(claimed))
+        claimed = claimed and (Fraction(claimed) ** 2 if claimed > 0 else None)
     elif "standard_deviations" in model and all(ends):  # they keep the digits that a square loses beyond the floats
         claimed, *ends = (min(max(x, TINY), HUGE) for x in (HUGE if claimed is None else claimed, *ends))
     return min(digits_of(claimed, ends, most) * (2 if key in LEFT_OUT else 1), most)
@@ -470,8 +474,9 @@ def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, truth: 
     """For each part that the model states, the digits that are right in each of its numbers."""
     exact, k = list(map(integers, model["components"])), len(leans)
     grades: Grades = {}
-    for nulls_count in False, True:  # a null variance may be taken for 0, or for what it is
-        variances = [(Fraction(0),) * 2 if true.is_null and not nulls_count else true.variance for true in truth]
+    first = truth[: max(k, len(enclosure.vectors))]  # the others are 0
+    without_nulls = tuple((Fraction(0),) * 2 if true.is_null else true.variance for true in first)
+    for variances in {without_nulls, tuple(true.variance for true in first)}:  # a null one may count for 0, or as it is
         for key, right in right_numbers(covariance, k, variances).items():
             if found := [number_digits(model, key, *each, most) for each in zip(model.get(key, ()), right)]:
                 grades[key] = list(map(max, found, grades.get(key, found)))
@@ -483,9 +488,9 @@ def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, truth: 
         parts = zip(*(model[key] for key in ("mean", "mean_remainder") if key in model))
         unscaled = map(mul, covariance.variances, covariance.scales)
         grades["mean"] = list(map(mean_digits, parts, covariance.origins, unscaled, repeat(most)))
-    if "rank" in model:  # past the k components, one that is null but not 0 may count or not
+    if "rank" in model:  # if no kept component is null, the null ones that are not 0 may count or not
         rank, positive = sum(not true.is_null for true in truth), sum(true.variance[0] > 0 for true in truth)
-        grades["rank"] = [most * (model["rank"][0] in (rank, *range(rank, positive + 1 if rank >= k else 0)))]
+        grades["rank"] = [most if model["rank"][0] in range(rank, (rank if rank < k else positive) + 1) else 0]
     if "relation" in model:
         grades["relation"] = [relation_digits(covariance, enclosure, truth, [x or 0 for x in model["relation"]], most)]
     return grades
@@ -578,10 +583,10 @@ def _read_certified(rows: Any, weights: Any, claimed: dict[str, Any]) -> ExactCo
     readings = ["float", *facts.get("readings", ["float"] * facts["columns"])]
     blocks = blocks_of(rows, weights, facts, "" if stated.get("dropped") else "the certified data had none")
     covariance = exact_covariance((list(map(as_certified, b, readings)) for b in blocks), facts, claimed["options"])
-    for key in ("rows", "dropped", "sha256"):
-        require(stated.get(key) == facts[key], f"this is not the certified data: the field {key!r} differs")
-    cure = "give the numbers in the form that was certified, such as the file itself through read_table"
     require(stated.keys() == facts.keys(), "a field of 'data' is missing or unknown")
+    for key in ("rows", "dropped", "sha256"):
+        require(stated[key] == facts[key], f"this is not the certified data: the field {key!r} differs")
+    cure = "give the numbers in the form that was certified, such as the file itself through read_table"
     require(stated == facts, f"this is the certified data only to a float's precision; {cure}")
     return covariance
 

@@ -75,7 +75,7 @@ def ascent_iterates(matrix: Matrix, start: Vector, arithmetic: Arithmetic, plain
     yield here
     ascent = gradient_ascent(matrix, here, arithmetic)
     if plain:
-        yield from ascent
+        yield from ascent  # which has no end
     for _ in range(20 + len(matrix) // 8):
         here = next(ascent)
         yield here

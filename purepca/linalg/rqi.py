@@ -44,12 +44,11 @@ def _off_centre(matrix: Matrix, here: Iterate, arithmetic: Arithmetic) -> Iterat
 
 def rqi_iterates(matrix: Matrix, start: Vector, arithmetic: Arithmetic, plain: bool = False) -> Iterator[Iterate]:
     """The start and then every step, without end."""
-    before = measure(matrix, start, arithmetic)
+    here = measure(matrix, start, arithmetic)
+    yield here
     while True:
-        yield before
-        for here in rayleigh_quotient_iteration(matrix, before, arithmetic):
+        before, here = here, next(rayleigh_quotient_iteration(matrix, here, arithmetic))
+        yield here
+        if not plain and 100 * here.residual > 99 * before.residual:
+            here = _off_centre(matrix, here, arithmetic)
             yield here
-            if not plain and 100 * here.residual > 99 * before.residual:
-                break
-            before = here
-        before = _off_centre(matrix, here, arithmetic)

@@ -27,7 +27,7 @@ def _ql_sweep(
 ) -> None:
     """Factorise T - σI = QL between rows top and end, and put T ← LQ + σI, which makes β[top] far smaller.
 
-    σ is taken from each entry in turn. Taken from the last alone, as is usual, it would be lost beside a large one.
+    σ is subtracted from each entry in turn. The usual implicit shift would be lost beside a large last entry.
     """
     half_gap = (alpha[top + 1] - alpha[top]) / 2
     root = hypot(half_gap, beta[top])

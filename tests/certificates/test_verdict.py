@@ -110,9 +110,19 @@ def test_what_our_fits_leave_out_is_right(shape, noise):
 
 
 def test_a_row_of_almost_no_weight_takes_no_rounding_from_the_others():
-    rows = [[1e9 + a + b * 2**-23, a / 2, a / 2 + b * 2**-23, 0, 0, 0] for a in (1.5, -1.5) for b in (1, -1)]
-    rows, weights = [*rows, [1e9, 0.1, 0.7, 0, 0, 0]], [1, 1, 1, 1, 1e-300]
+    rows = [
+        [1000000001.5000007, 1.5000001, 0.15000000000000002, 0, 0],
+        [999999998.5000005, -1.4999998, -0.14999999000000003, 0, 0],
+        [1000000000.5000007, 0.5000001, 0.050000010000000004, 0, 0],
+        [1000000001.0, 0.1, 0.7, 0, 0],
+    ]
+    weights = [1, 1, 1, 1e-300]
     assert certify(PCA().fit(rows, sample_weight=weights), rows, sample_weight=weights)
+
+
+def test_a_table_whose_every_component_is_null():
+    rows = [[1.5 + sign * 8 * 2**-52] + [1.5] * 49 for sign in (1, -1)]
+    assert certify(cross([[1] + [0] * 49], [0.0], explained_variance_ratio_=[0.0]), rows).nulls == [0]
 
 
 def test_the_verdict_follows_the_digits_asked_for():
