@@ -28,8 +28,8 @@ class GradedPairs(NamedTuple):
 def _exact(cells: Any, name: str) -> list[Optional[Fraction]]:
     """None for what is not finite, as from a solver that diverged."""
     try:
-        return [as_fraction(x) if x == x and abs(x) != inf else None for x in as_row(cells)]  # type: ignore[union-attr]
-    except (TypeError, ValueError):
+        return [as_fraction(x) if x == x and abs(x) != inf else None for x in cells]
+    except (TypeError, ValueError, ArithmeticError):
         raise ValueError(f"{name} must be a list of real numbers") from None
 
 
@@ -59,7 +59,8 @@ def certify_eigenpairs(A: Any, values: Any, vectors: Any, digits: int = DEFAULT_
     check_size(size, size, 0)
     matrix, largest = [flat[i : i + size] for i in range(0, len(flat), size)], max(map(abs, flat))
 
-    claimed, rows = _exact(values, "values"), [_exact(v, "each vector") for v in as_row(vectors) or ()]
+    given = as_row(vectors.to_numpy() if hasattr(vectors, "to_numpy") else vectors) or ()
+    claimed, rows = _exact(values, "values"), [_exact(v, "each vector") for v in given]
     if not 0 < len(claimed) == len(rows) <= size or any(len(v) != size for v in rows):
         raise ValueError(
             f"give from 1 to {size} values, and for each a vector of {size} numbers; the vectors are rows, so "

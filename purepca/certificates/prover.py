@@ -9,7 +9,6 @@ from typing import Any
 from ..linalg.checks import check_count
 from ..model.pca import PCA
 from ..moments.names import arranged, labels_of
-from ..moments.rows import Table
 from . import verifier
 from .models import analysis_of, claims_of, names_of
 from .nulls import null_vectors
@@ -53,7 +52,6 @@ def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any
     digits = check_count("digits", DEFAULT_DIGITS if digits is None else digits, MAX_DIGITS)
     claims, options = claims_of(model), analysis_of(model)
     width = len(claims["components"][0])
-    Table(X)  # for its advice on what is no table at all
     labels, names = labels_of(X[0] if type(X) in (list, tuple) and X else X), names_of(model)
     facts: dict[str, Any] = {"columns": width, "names": arranged(labels, names, width)[0] if labels else names}
     missing = "drop" if getattr(model, "n_dropped_rows_", 0) else getattr(model, "missing", "error")

@@ -7,6 +7,7 @@ from typing import Any, Optional
 
 from ..moments.exact import float_column
 from ..moments.names import arranged, labels_of
+from ..moments.rows import Table, plain_array
 from ..moments.written import written_column
 from .verifier import READINGS, CertificateError, Columns
 
@@ -18,8 +19,10 @@ def _as_written(X: Any) -> Iterable[Any]:
             yield from zip(*([t if x == x else nan for x, t in zip(*pair)] for pair in zip(columns, texts)))
     elif hasattr(X, "itertuples"):
         yield from X.itertuples(index=False, name=None)
+    elif type(X).__name__ == "matrix":  # numpy's and mpmath's do not iterate over flat rows
+        yield from X.tolist()
     else:
-        yield from X.to_numpy() if hasattr(X, "to_numpy") else X
+        yield from X.to_numpy() if hasattr(X, "to_numpy") else plain_array(X)
 
 
 def rows_of(X: Any, names: Optional[list[str]], width: int) -> Iterator[Any]:
@@ -31,6 +34,7 @@ def rows_of(X: Any, names: Optional[list[str]], width: int) -> Iterator[Any]:
         except ValueError as error:
             raise CertificateError(str(error)) from None
 
+    Table(X)  # for its advice on what is no table at all
     picks = places(labels_of(X))
     for row in _as_written(X):
         if hasattr(row, "tolist"):

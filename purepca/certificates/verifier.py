@@ -190,7 +190,7 @@ def _counted_rows(rows: Any, weights: Any, facts: dict[str, Any], if_missing: st
     for i, (row, weight) in enumerate(pairs):
         require(row is not end and weight is not end, "sample_weight must have one weight for each row")
         try:
-            cells = [float(weight), *row]
+            cells = [float(weight)] + list(row)
             cells = cells if set(map(type, cells)) <= {float, int} else list(map(number, cells))
             floats = list(map(float, cells))
         except (TypeError, ValueError, ArithmeticError) as error:

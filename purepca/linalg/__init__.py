@@ -20,3 +20,7 @@ def __getattr__(name: str) -> Any:
     return getattr(
         import_module(".tracing.trace" if name in ("Trace", "steps") else ".tracing.records", __name__), name
     )
+
+
+def __dir__() -> list[str]:
+    return __all__

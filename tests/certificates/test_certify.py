@@ -141,7 +141,13 @@ def test_a_very_wide_table():
 def test_every_kind_of_table_gives_the_same_certificate():
     model = PCA().fit(TALL)
     text = certify(model, TALL).to_json()
-    for make in (np.array, pd.DataFrame, iter, lambda rows: map(iter, rows)):
+    for make in (
+        np.array,
+        lambda rows: np.array(rows).view(np.matrix),
+        pd.DataFrame,
+        iter,
+        lambda rows: map(iter, rows),
+    ):
         assert certify(model, make(TALL)).to_json() == verify(text, make(TALL)).to_json() == text
 
 

@@ -128,3 +128,12 @@ def test_rows_are_not_taken_for_a_matrix():
     for rows in [[4, 1], [1, 3]], [[1, -1], [-1, 1]], [[1], [3]]:
         assert certify(PCA(ddof=0).fit(rows), rows)
     assert certify(PCA(center=False).fit([[2]], sample_weight=[2]), [[2]], sample_weight=[2])
+
+
+def test_mpmaths_matrices_and_frames_are_taken_as_they_come():
+    matrix = [[4, 1], [1, 3]]
+    with mpmath.workdps(40):
+        values, columns = mpmath.eigsy(mpmath.matrix(matrix))
+    assert certify_eigenpairs(mpmath.matrix(matrix), values, columns.T, 30).correct_digits == [30, 30]
+    values, columns = np.linalg.eigh(matrix)
+    assert max(certify_eigenpairs(pd.DataFrame(matrix), pd.Series(values), pd.DataFrame(columns.T)).angles) < 1e-15

@@ -132,3 +132,9 @@ def test_the_congruence_is_exact_however_many_last_bits_are_zero():
     matrix, v = FixedMatrix(entries, extra=100), np.array(rows, object)
     for found, whole in zip(matrix.congruence(rows), (v @ np.array(entries, object) @ v.T, v @ v.T >> matrix.bits)):
         assert found == [list(row[: i + 1]) for i, row in enumerate(whole)]
+
+
+def test_a_long_double_keeps_its_digits():
+    third = np.longdouble(1) / 3
+    value = eigenpairs(np.array([[third]]), digits=30)[0][0]
+    assert abs(Fraction(value) / Fraction(*third.as_integer_ratio()) - 1) < 1e-30

@@ -10,7 +10,7 @@ MAX_POWER = 10_000  # of ten, in an entry: 1e999999999 is short to write, but no
 
 
 def as_fraction(value: Any) -> Fraction:
-    """An integer, fraction, Decimal or mpmath number exactly; anything else as its float."""
+    """An integer, fraction, Decimal, mpmath number or float of any width exactly; anything else as its float."""
     if isinstance(value, Fraction):
         return value
     if hasattr(value, "denominator"):
@@ -22,7 +22,8 @@ def as_fraction(value: Any) -> Fraction:
         whole, exponent = map(int, value.man_exp)
         _check_power((exponent + whole.bit_length()) * 3 // 10)
         return (-1 if value < 0 else 1) * abs(whole) * Fraction(2) ** exponent
-    return Fraction(finite_number(value))
+    nearest = finite_number(value)
+    return Fraction(*(value if hasattr(value, "as_integer_ratio") else nearest).as_integer_ratio())
 
 
 def _check_power(power: int) -> None:
