@@ -45,9 +45,8 @@ def _figure(spec: Spec) -> str:
         if trace["showlegend"]:
             legend += f'<label><input type="checkbox" value="{i}" checked> {trace.get("meta", trace["name"])}</label>'
     if "frames" in spec:
-        player = (
-            f'<button>Play</button><input type="range" aria-label="Step" value="0" max="{len(spec["frames"]) - 1}">'
-        )
+        last = len(spec["frames"]) - 1
+        player = f'<button>Play</button><input type="range" aria-label="Step" value="0" max="{last}">'
     menus, legend, player = (html and f'<div class="controls">{html}</div>' for html in (menus, legend, player))
     size = f"--height:{spec['layout']['height']}px;min-width:{spec.get('width', 0)}px"
     label = f"Figure: {spec['name']}. The left and right arrow keys go through its values."

@@ -15,14 +15,14 @@ from .page import Block, Sections, fit_page
 from .scored_rows import MOST_OUTLIERS, ScoredRows
 
 
-def _outlier_section(scored: ScoredRows, level: float) -> list[Block]:
+def _outlier_section(scored: ScoredRows) -> list[Block]:
     if not scored.limits:
         return [f"No row can be judged: {scored.why_no_limits}."]
     has_q, count = any(q for _, q in scored.distances.values()), len(scored.outliers)
     limits = f"T² ≤ {scored.limits.t2:.4g}" + (f" and Q ≤ {scored.limits.q:.4g}" if has_q else "")
     if has_q and scored.fit.unit != 1:
         limits += f", in units of ({scored.fit.unit:g})²"
-    found = f"{count:,} of {counted(len(scored.distances), 'row')} beyond the {100 * level:.10g}% limits, {limits}."
+    found = f"{count:,} of {counted(len(scored.distances), 'row')} beyond the {scored.percent} limits, {limits}."
     cells = [["Row", "T²", "Q"] if has_q else ["Row", "T²"]]
     for i in scored.outliers[:MOST_OUTLIERS]:
         label = scored.rows.label(i) + (" (breaks a constant or an exact relation)" if i in scored.off_span else "")
@@ -56,7 +56,7 @@ def report_page(
         shares = ", ".join(f"{component.name} {component.share:.1%}" for component in scored.rotated)
         text = f"The components, turned until each loading is near 0 or large. Shares of the variance: {shares}."
         sections["Loadings after varimax rotation"] = [text, loadings_chart(fit, scored.rotated)]
-    sections["Outliers"] = _outlier_section(scored, level)
+    sections["Outliers"] = _outlier_section(scored)
     if certificate is not None:
         sections["Proven digits"] = [certificate.verdict(), proven_digits_chart(certificate)]
     return fit_page(title, sections, scored)

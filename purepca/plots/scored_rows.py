@@ -6,18 +6,17 @@ import math
 import random
 from array import array
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
-from .. import analysis
-from ..analysis.limits import judged
+from ..analysis.limits import Limits, control_limits, judged
 from ..explain.analysed_table import MOST_SHOWN
 from ..explain.labelled_rows import LabelledRows
 from ..explain.shown_fit import ShownFit
 from ..linalg.primitives import hypot
 from ..linalg.shapes import Matrix, Vector
 from ..linalg.vectors import times
-from ..model.pca import PCA
 from ..numerics.projection import analysed_rows
+from .components import principal_components, rotated_components
 
 SAMPLE, MOST_OUTLIERS, MOST_GROUPS = 3000, 20_000, 11
 MAX_WORK = 10**10
@@ -25,37 +24,14 @@ MOST_NUMBERS = 600_000  # of scores and correlations, for the components that ca
 _EDGE = 100  # rows at the edge of the plane that is drawn, which may be well within the limits of all k components
 
 
-class Component(NamedTuple):
-    name: str
-    share: float
-    loadings: Vector
-    correlations: Vector
-    deviation: Optional[float]  # of its scores, in the fit's unit; None if they are whitened
-
-
-def _components(fit: ShownFit, prefix: str, loadings: Matrix, are_whitened: bool) -> list[Component]:
-    total, components = hypot(*fit.model.column_deviations_), []
-    for i, row in enumerate(loadings[: fit.rank]):
-        correlations = [x / size if size else 0.0 for x, size in zip(row, fit.model.column_deviations_)]
-        deviation = None if are_whitened else fit.deviations[i]
-        components.append(Component(f"{prefix}{i + 1}", (hypot(*row) / total) ** 2, row, correlations, deviation))
-    return components
-
-
-def principal_components(fit: ShownFit) -> list[Component]:
-    """From the axes themselves, whose signs a caller may have flipped."""
-    loadings = [[x * s for x in axis] for axis, s in zip(fit.model.components_, fit.model.standard_deviations_)]
-    return _components(fit, "PC", loadings, fit.options["whiten"])
-
-
 def top(sizes: Mapping[int, float], count: int) -> list[int]:
     return heapq.nlargest(count, sizes, key=sizes.__getitem__)
 
 
-def sample_of(places: Mapping[int, Vector], count: int, farthest: int) -> tuple[set[int], set[int]]:
+def sample_of(distances: Mapping[int, float], count: int, farthest: int) -> tuple[set[int], set[int]]:
     """A repeatable sample of the rows, and the farthest. Every n-th row instead could fall in step with the data."""
-    sample = random.Random(0).sample(list(places), min(count, len(places)))
-    return set(sample), set(top({i: hypot(*place) for i, place in places.items()}, farthest))
+    sample = random.Random(0).sample(list(distances), min(count, len(distances)))
+    return set(sample), set(top(distances, farthest))
 
 
 def _pair(components: Any, rank: int) -> list[int]:
@@ -70,6 +46,20 @@ def _pair(components: Any, rank: int) -> list[int]:
     return [int(number) - 1 for number in pair]
 
 
+def _limits(fit: ShownFit, level: Optional[float]) -> tuple[Optional[Limits], str]:
+    """In the fit's unit; or None, and why there are none."""
+    if level is None:
+        return None, "no level was given"
+    if not 0 < level < 1:
+        raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
+    model = copy.copy(fit.model)
+    model.residual_deviation_ = fit.residual_deviation
+    try:
+        return control_limits(model, float(level), fitted_rows=True), ""
+    except ValueError as error:
+        return None, str(error)
+
+
 class ScoredRows:
     """The whitened `scores` of the `drawn` rows, and the `distances` T² and Q of all but those that a fit drops.
 
@@ -81,7 +71,7 @@ class ScoredRows:
     def __init__(
         self, rows: LabelledRows, components: Any = (1, 2), level: Optional[float] = 0.99, varimax: bool = False
     ) -> None:
-        self.rows = rows
+        self.rows, self.percent = rows, f"{100 * (level or 0):.10g}%"
         self.fit = fit = rows.fit
         self.rank = fit.rank if level else min(fit.rank, MOST_SHOWN)
         self.pair = _pair(components, self.rank)
@@ -90,13 +80,9 @@ class ScoredRows:
                 f"{self.rank} components of {rows.count:,} rows and {len(fit.names):,} columns are too many to "
                 f"draw: the limit on their product is {MAX_WORK:.0e}. Keep fewer components, or fit a sample"
             )
-        principal = principal_components(fit)[: self.rank]
-        shown = copy.copy(fit.model)  # with Q in the fit's unit, and no null component to rotate
-        shown.residual_deviation_, shown.loadings_ = fit.residual_deviation, [pc.loadings for pc in principal]
-        self.limits = self._limits(shown, level)
-        loadings, rotation, _ = analysis.varimax(shown) if varimax else ([], [], [])
-        self.rotated = _components(fit, "RC", loadings, are_whitened=True)
-        self.components = self.rotated + principal
+        self.limits, self.why_no_limits = _limits(fit, level)
+        self.rotated, rotation = rotated_components(fit) if varimax else ([], [])
+        self.components = self.rotated + principal_components(fit)[: self.rank]
         self.scores: dict[int, Vector] = {}
         self.distances: dict[int, tuple[float, float]] = {}
         self.off_span: set[int] = set()  # the rows that break a constant or an exact relation
@@ -104,16 +90,6 @@ class ScoredRows:
         self.outliers = self._beyond(*self.limits) if self.limits else []
         self._thin()
         self._keep_offered()
-
-    def _limits(self, model: PCA, level: Optional[float]) -> Optional[analysis.Limits]:
-        if level is not None and not 0 < level < 1:
-            raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
-        self.why_no_limits = "no level was given"
-        try:
-            return analysis.control_limits(model, float(level), fitted_rows=True) if level else None
-        except ValueError as error:
-            self.why_no_limits = str(error)
-            return None
 
     def _measure(self, rotation: Matrix) -> None:
         model, unit, cells = self.fit.model, self.fit.unit, self.rows.cells
@@ -138,7 +114,8 @@ class ScoredRows:
         return sorted(beyond, key=lambda i: (i not in self.off_span, -excess[i]))
 
     def _thin(self) -> None:
-        sample, special = sample_of({i: [t[j] for j in self.pair] for i, t in self.scores.items()}, SAMPLE, _EDGE)
+        in_plane = {i: hypot(*[t[j] for j in self.pair]) for i, t in self.scores.items()}
+        sample, special = sample_of(in_plane, SAMPLE, _EDGE)
         if 0 < len(self.rows.group_sizes) <= MOST_GROUPS:  # so that no colour goes missing
             special.update({self.rows.groups[i]: i for i in self.scores}.values())
         self.added = special.union(self.outliers[:MOST_OUTLIERS]) - sample

@@ -51,7 +51,7 @@ def test_pages_cope_with_awkward_tables(name):
     model = PCA(**options).fit(rows)
     for page in (plots.lesson_page(model, rows), plots.report_page(model, rows, range(len(rows)))):
         own = own_part(page)
-        assert 'id="scores"' in own and len(page) < 12e6
+        assert 'id="scores"' in own and len(own) < 7e6
         assert not re.search(r"\b(nan|inf|NaN|Infinity)\b", own)
 
 
@@ -81,8 +81,11 @@ def test_a_vector_turns_to_each_axis_and_is_deflated(solver):
     values, vectors = (x[..., ::-1] for x in np.linalg.eigh(covariance))
     frames = plots.iteration(model, IRIS).frames
     records = {(step.component, step.number): step for step in steps(covariance, solver, 3)}
+    deflations = [frame for frame in frames if "Deflation" in frame.layout.title.text]
+    assert [frame.data[2].marker.color.count(GREY) for frame in deflations] == [1, 2]
     for frame in frames:
-        if place := re.match(r"Pair (\d), step <b>(\d)<", frame.layout.title.text):
+        if "Deflation" not in frame.layout.title.text:
+            place = re.match(r"Pair (\d), step <b>(\d+)<", frame.layout.title.text)
             pair, number = int(place[1]) - 1, int(place[2])
             x = np.array(records[pair, number].vector)
             _, arrow, weights, goal, quotient = frame.data
@@ -90,10 +93,6 @@ def test_a_vector_turns_to_each_axis_and_is_deflated(solver):
             assert (abs(arrow.x[1]), np.hypot(arrow.x[1], arrow.y[1])) == pytest.approx((abs(x @ vectors[:, pair]), 1))
             assert (quotient.y[-1], goal.y[0]) == pytest.approx((x @ covariance @ x, values[pair]))
             assert list(quotient.y) == sorted(quotient.y)
-    assert [frame.data[2].marker.color.count(GREY) for frame in frames if "Deflation" in frame.layout.title.text] == [
-        1,
-        2,
-    ]
     page = plots.lesson_page(model, IRIS)
     assert 'id="climbs"' in page and 'id="rotations"' not in page
 
@@ -258,6 +257,20 @@ def test_what_is_left_out_of_a_page_is_said(monkeypatch):
     assert "slider skips" not in plots.lesson_page(PCA().fit(PLAIN), PLAIN)
 
 
+def test_menus_that_lack_room_still_offer_both_kinds_of_component(monkeypatch):
+    monkeypatch.setattr(scored_rows, "MOST_NUMBERS", 1)
+    page = plots.report_page(MODEL, WINE, varimax=True)
+    assert [choice["name"] for choice in spec_of(page, "biplot")["choices"]] == ["RC1", "RC2", "PC1", "PC2"]
+    assert "has 4 of the 6 components" in page
+
+
+def test_a_row_that_breaks_a_relation_within_both_limits_is_told_why():
+    rows = [[a, b, c, a + b] for a, b, c, _ in PLAIN]
+    model = PCA(2).fit(rows)
+    page = plots.report_page(model, [*rows, [*model.mean_[:3], model.mean_[3] + 1e-3]])
+    assert re.findall(r"<td>(row .*?)</td>", page)[0] == "row 41 (breaks a constant or an exact relation)"
+
+
 def test_a_small_residual_keeps_its_digits():
     rows = correlated(50, 8, noise=1e-7, decades=0)
     peer = decomposition.PCA(5, svd_solver="full").fit(rows)
@@ -309,8 +322,8 @@ def test_pages_of_a_long_table_stay_small(long_table):
     rng = random.Random(0)
     report = plots.report_page(model, rows, [f"town {rng.randrange(1000)}" for _ in rows], range(len(rows)))
     lesson = plots.lesson_page(model, rows)
-    assert len(report) < 6.5e6 and "990 other groups" in report
-    assert len(lesson) < 6.5e6 and "of 30,000 rows drawn" in lesson
+    assert len(own_part(report)) < 1.5e6 and "990 other groups" in report
+    assert len(own_part(lesson)) < 1.5e6 and "of 30,000 rows drawn" in lesson
 
 
 def test_of_too_many_outliers_the_worst_are_drawn(monkeypatch):
@@ -390,10 +403,15 @@ def test_formulas_and_proofs_are_whole_mathml(solver):
     if solver == "jacobi":
         for more in {"scale": "standard", "whiten": True}, {"scale": "minmax", "center": False}:
             page += own_part(plots.lesson_page(PCA(**more).fit(PLAIN), PLAIN))
-    for name, proof in re.findall(r"<summary>\w+: <code>(\w+)(.*?)</div>", page, re.DOTALL):
+    proofs, formulas = (
+        re.findall(r"(?s)<summary>\w+: <code>(\w+)(.*?)</div>", page),
+        re.findall("<math.*?</math>", page),
+    )
+    assert len(formulas) > len(proofs) == page.count("<details>") > 0
+    for name, proof in proofs:
         assert proof.count('display="block"') == book.section(name).count("$$") / 2 and "$" not in proof
         assert all(f"<code>{lemma}</code></summary>" in page for lemma in re.findall(r"`(\w+)`", book.section(name)))
-    for formula in map(ElementTree.fromstring, re.findall("<math.*?</math>", page)):
+    for formula in map(ElementTree.fromstring, formulas):
         assert not re.search(r"[\\^_&{}ᵀ₁²]", "".join(formula.itertext()))
         assert all(len(part) == 2 for part in formula.iter() if part.tag.endswith(("mfrac", "msub", "msup")))
 

@@ -54,10 +54,10 @@ def biplot_chart(scored: ScoredRows) -> Spec:
     tips = [[radius * r for r in by_column[j]] for j in longest]
     hover = {"text": [text for j in longest for text in ("", names["whole"][j], "")], "hovertemplate": "%{text}"}
     data = [*cloud, arrows(INK, 1.2, len(tips), **segments([(0, 0)] * len(tips), tips), **hover)]
-    for side in layout.values():
-        side.update(range=[-1.6 * radius, 1.6 * radius], constrain="domain", showgrid=False)
+    for side, room in ("xaxis", 2.2), ("yaxis", 1.3):  # names stand beside the circle
+        layout[side].update(range=[-room * radius, room * radius], constrain="domain", showgrid=False)
     layout["yaxis"]["scaleanchor"] = "x"
-    annotations = _names_at(tips, [names["short"][j] for j in longest], 125 / radius)
+    annotations = _names_at(tips, [names["short"][j] for j in longest], 140 / radius)
     layout.update(shapes=[circle(radius)], annotations=annotations, height=520)
     note = f"The {len(tips)} longest of {len(short):,} arrows" if len(tips) < len(short) else ""
     return chart("biplot", _CAPTION, data, layout, scored.note, note, choices=choices, pair=scored.pair, names=names)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from ...explain.document import number, short_names
 from ...explain.shown_fit import ShownFit
 from ...linalg.primitives import hypot
-from ..scored_rows import Component, principal_components, top
+from ..components import Component, principal_components
+from ..scored_rows import top
 from .drawing import Spec, chart, literal, rounded, tooltip
 from .theme import COLOUR_BAR, HEAT_MAP
 

@@ -1,7 +1,7 @@
 """A marker for each row, with its group's colour and its name in a tooltip."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 from ...explain.document import short_names
@@ -51,24 +51,32 @@ class Markers:
             trace["marker"]["symbol"] = [_HOLLOW * (i in self._added) for i in some]
         return {**trace, "text": list(map(self._text, some)), "hovertemplate": "%{text}<br>" + self._hover}
 
+    def _on_a_scale(self, numbers: Container[str]) -> Spec:
+        some = [i for i in self._places if self._rows.groups[i] in numbers]
+        trace = self.trace(some, [float(self._rows.groups[i]) for i in some])
+        trace["marker"].update(colorscale="Viridis", colorbar=COLOUR_BAR)
+        return trace
+
+    def _in_colours(self, groups: list[str]) -> Iterator[Spec]:
+        wholes = [group.strip() or "(blank)" for group in groups]
+        for group, whole, name, colour in zip(groups, wholes, short_names(wholes, 24), PALETTE):
+            members = [i for i in self._places if self._rows.groups[i] == group]
+            yield self.trace(members, colour, name=literal(name), meta=literal(whole))
+
     def by_group(self) -> list[Spec]:
         """A colour for each group. Of many groups: a scale if most are numbers, or else colours for the commonest."""
-        groups, sizes, every = self._rows.groups, self._rows.group_sizes, list(self._places)
+        groups, sizes = self._rows.groups, self._rows.group_sizes
         if not groups:
-            return [self.trace(every, BLUE)]
-        coloured = list(sizes)
-        if len(sizes) > MOST_GROUPS:
-            coloured = [group for group, size in sizes.most_common(MOST_GROUPS - 1) if size > 1]
-        numbers = set(filter(_is_number, sizes))
-        if len(sizes) > MOST_GROUPS and len(numbers) > len(sizes) / 2:  # the others stand for missing numbers
-            some = [i for i in every if groups[i] in numbers]
-            data, known = [self.trace(some, [float(groups[i]) for i in some])], numbers
-            data[0]["marker"].update(colorscale="Viridis", colorbar=COLOUR_BAR)
+            return [self.trace(list(self._places), BLUE)]
+        if len(sizes) <= MOST_GROUPS:
+            return [trace for trace in self._in_colours(list(sizes)) if trace["x"]]
+        coloured = set(filter(_is_number, sizes))
+        if len(coloured) > len(sizes) / 2:  # the others stand for missing numbers
+            data = [self._on_a_scale(coloured)]
         else:
-            data, known, wholes = [], set(coloured), [group.strip() or "(blank)" for group in coloured]
-            for group, whole, name, colour in zip(coloured, wholes, short_names(wholes, 24), PALETTE):
-                members = [i for i in every if groups[i] == group]
-                data.append(self.trace(members, colour, name=literal(name), meta=literal(whole)))
-        rest = counted(len(sizes) - len(known), "other group" if known else "group")
-        others = self.trace([i for i in every if groups[i] not in known], GREY if known else BLUE, name=rest)
-        return [trace for trace in [others, *data] if trace["x"]]
+            commonest = [group for group, size in sizes.most_common(MOST_GROUPS - 1) if size > 1]
+            coloured, data = set(commonest), list(self._in_colours(commonest))
+        name = counted(len(sizes) - len(coloured), "other group" if coloured else "group")
+        rest = [i for i in self._places if groups[i] not in coloured]
+        data.insert(0, self.trace(rest, GREY if coloured else BLUE, name=name))
+        return [trace for trace in data if trace["x"]]

@@ -39,7 +39,7 @@ def outliers_chart(scored: ScoredRows) -> Spec:
         x, y, axes, level, shapes = [numbers[i] for i in scored.drawn], t2s, [by_row, t2_axis], limits.t2, []
         caption, hover = caption + "; they leave no residual.", "T² %{y:.4~g}"
     shapes.append({**_DASHED, "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level})
-    caption += " A dashed line is a limit that the stated share of a normal population would stay within."
+    caption += f" In a normal population {scored.percent} of rows would stay within a dashed limit."
     markers = Markers(scored.rows, dict(zip(scored.drawn, zip(x, y))), hover, added=set())
     beyond = set(scored.outliers)
     data = [

@@ -1,6 +1,7 @@
 """The rows on two components or, where there is only one, on that against the row."""
 
-from ..scored_rows import Component, ScoredRows
+from ..components import Component
+from ..scored_rows import ScoredRows
 from .drawing import Spec, axis, chart, rounded
 from .markers import Markers, row_axis
 

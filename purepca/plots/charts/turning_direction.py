@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from ...explain.analysed_table import AnalysedTable
 from ...explain.document import short_names
-from ...linalg.primitives import dot
+from ...linalg.primitives import dot, hypot
 from ...linalg.shapes import Matrix
 from ...linalg.vectors import times
 from ..scored_rows import sample_of
@@ -68,7 +68,7 @@ def turning_direction_chart(table: AnalysedTable) -> Spec:
     pair = _clearest_pair(table.covariance)
     plane, names = [[table.covariance[i][j] for j in pair] for i in pair], [table.names[j] for j in pair]
     places = {i: [z[table.watched[j]] for j in pair] for i, z in table.analysed()}
-    sample, farthest = sample_of(places, _SAMPLE, _FARTHEST)
+    sample, farthest = sample_of({i: hypot(*place) for i, place in places.items()}, _SAMPLE, _FARTHEST)
     cloud = {i: rounded(places[i], 4) for i in sorted(sample | farthest)}
     reach, total = 1.06 * max(abs(x) for place in cloud.values() for x in place), plane[0][0] + plane[1][1]
     note = (
