@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import random
 import re
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from purepca.proofs import book, check, kernel, verdicts
 from purepca.proofs.examples import intervals
 from purepca.proofs.examples.evaluation import Example
 from purepca.proofs.examples.sampling import find
+from purepca.proofs.kernel.algebra import VALUE
 from purepca.proofs.kernel.polynomials import UNIT, Clock
 from purepca.proofs.kernel.rules import Kernel, Known, Supposition
 from purepca.proofs.kernel.terms import NEGATIVE, NOT_NEGATIVE, POSITIVE, Term, equal, index, scalars, size, unknowns
@@ -90,50 +92,51 @@ def test_no_slip_is_proved_even_with_no_counterexample_to_stop_it(name, monkeypa
         assert is_true or corpora.outcome(check(text, 0.03)) == "undecided", latex
 
 
+def signs_at(known, algebra, example):
+    """The signs of its polynomial at a few values of its variables at which all that it supposes is true."""
+    supposed = [need for need in known.needs if isinstance(need, Supposition)]
+    variables = sorted(known.fixed.union(algebra.variables(known.poly)))
+    ends = [
+        [value_of(algebra.atom(VALUE, end), algebra, example, {}) for end in algebra.order.ranges[v]] for v in variables
+    ]
+    for values in itertools.islice(itertools.product(*(range(a, b + 1) for a, b in ends)), 4):
+        at = dict(zip(variables, values))
+        if all(sympy.sign(value_of(dict(each.poly), algebra, example, at)) in each.signs for each in supposed):
+            yield sympy.sign(value_of(known.poly, algebra, example, at))
+
+
 def test_what_the_rules_derive_is_true_at_a_witness(monkeypatch):
     derived, chance, compared = [], random.Random(0), 0
+    library = {name: book.theorem(name) for name in book.names()[: book.names().index("dot_product_cosine")]}
 
     def recording(rule):
         def recorded(self, *arguments):
             result = rule(self, *arguments)
-            derived.extend((self.algebra, known) for known in (result if isinstance(result, list) else [result]))
+            derived.extend((self.algebra, rule, known) for known in (result if isinstance(result, list) else [result]))
             return result
 
         return recorded
 
-    for rule in [
-        "given",
-        "form",
-        "product",
-        "quotient",
-        "instance",
-        "total",
-        "others",
-        "in_order",
-        "trichotomy",
-        "definition",
-        "refuted",
-        "apply",
-    ]:
-        monkeypatch.setattr(Kernel, rule, recording(getattr(Kernel, rule)))
-    for _, latex, text in chance.sample([*corpora.steps("first"), *corpora.steps("second")], SEEDS // 3):
+    for name in vars(Kernel):
+        if not name.startswith("_"):
+            monkeypatch.setattr(Kernel, name, recording(getattr(Kernel, name)))
+    steps = [*corpora.steps("first"), *corpora.steps("second")]
+    for _, latex, text in chance.sample(steps, min(len(steps), SEEDS // 3)):
         hypotheses, chain = parts(text)
         goal = chain.links[0].facts[0]
         example = find(hypotheses, [], 100, Clock(1), least=2, also=[goal])
-        decide(dict.fromkeys(hypotheses, frozenset()), [goal], book.theorem, QUICK, Clock(0.05))
-        own = [(a, k) for a, k in derived if not any(isinstance(need, Supposition) for need in k.needs)]
-        own = [(a, k) for a, k in own if all(len(a.factors[f].ranges) < 6 for m in k.poly for f in m)]
-        for algebra, known in chance.sample(own, min(len(own), 12)) if example else ():
-            with contextlib.suppress(KeyError):  # a probe, a logarithm, or a lemma's own variables
-                spans = [
-                    [value_of(algebra.atom(2, end), algebra, example, {}) for end in algebra.order.ranges[v]]
-                    for v in algebra.variables(known.poly)
-                ]
-                for at in itertools.islice(itertools.product(*(range(a, b + 1) for a, b in spans)), 4):
-                    value = value_of(known.poly, algebra, example, dict(zip(algebra.variables(known.poly), at)))
-                    assert sympy.sign(value) in known.signs, latex
-                compared += 1
         derived.clear()
+        decide(dict.fromkeys(hypotheses, frozenset()), [goal], library.get, QUICK, Clock(SEEDS / 3000))
+        chance.shuffle(derived)
+        turns = Counter()  # so that a rare rule is checked as often as a common one
+        for algebra, rule, known in derived if example else ():
+            is_small = known and all(len(algebra.factors[f].ranges) < 6 for m in known.poly for f in m)
+            if is_small and turns[rule] < 2:
+                turns[rule] += 1
+                with contextlib.suppress(KeyError):  # a probe, a logarithm, or a lemma's own variables
+                    found = set(signs_at(known, algebra, example))
+                    assert found <= known.signs, (latex, rule)
+                    compared += len(found)
     assert compared > SEEDS
 
 
@@ -148,6 +151,7 @@ def test_the_rules_refuse_what_does_not_follow():
         lambda: rules.instance(supposed, {v: (0, 1)}),
         lambda: rules.others(rules.anything(p), v),
         lambda: rules.refuted(q, NEGATIVE, supposed),
+        lambda: rules.cases(q, POSITIVE, supposed, rules.anything(q)),
         lambda: rules.both(supposed, rules.anything(q)),
         lambda: rules.quotient(q, rules.anything({}), rules.anything({})),
         lambda: rules.quotient(q, supposed, rules.anything(UNIT)),
@@ -159,6 +163,8 @@ def test_the_rules_refuse_what_does_not_follow():
         with pytest.raises(ValueError):
             attempt()
     assert rules.shown(x > 0, lambda *_: supposed) is None
+    positive, negative = rules.suppose(q, POSITIVE), rules.suppose(q, NEGATIVE)
+    assert rules.cases(q, POSITIVE, positive, negative).needs == negative.needs  # a = 0 is left out
 
 
 def test_only_the_kernel_makes_a_known_and_it_needs_nothing_else():

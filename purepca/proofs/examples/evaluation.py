@@ -142,8 +142,8 @@ class Example:
         if x.op == "size":
             return [[self.sizes[x]]]
         if key not in self._memo:
-            self.clock.tick(4)
             self._memo[key] = self._value(x, at)
+            self.clock.tick(4 + len(self._memo[key]) ** 2 * len(self._memo[key][0]) // 3)
         return self._memo[key]
 
     def _value(self, x: Term, at: Subscripts) -> Matrix:
@@ -205,7 +205,7 @@ class Example:
             raise Undefined
         result = identity(len(a))
         for _ in range(int(exponent)):
-            self.clock.tick()
+            self.clock.tick(len(a) ** 3)
             result = product(result, a)
         return result
 

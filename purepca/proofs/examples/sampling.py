@@ -48,6 +48,7 @@ class _Attempt:
 
     def _drawn(self, rows: int, columns: int, kind: int) -> Matrix:
         chance, pool = self.chance, self.pool if kind < 10 else self.chance.choice(POOLS)
+        self.example.clock.tick(14 * rows * columns)
         a = [[chance.choice(pool) for _ in range(columns)] for _ in range(rows)]
         if kind == 1:
             axes = chance.sample(self.frame(max(rows, columns)), min(rows, columns))
@@ -104,6 +105,7 @@ class _Attempt:
 
         if any(now := residuals({})):
             slopes = [[p - q for p, q in zip(residuals({place: 1}), now)] for place in places]
+            example.clock.tick(len(now) * len(places) * min(len(now), len(places)) // 8)
             rows, pivots, _ = eliminated([row for row in transposed([*slopes, now]) if any(row)], len(places))
             residuals({places[j]: -row[-1] for j, row in zip(pivots, rows)})
 

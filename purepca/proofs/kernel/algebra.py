@@ -99,6 +99,8 @@ class Algebra:
         return reduce(self._times, polys) if polys else UNIT
 
     def _times(self, p: Poly, q: Poly) -> Poly:
+        if p == UNIT or q == UNIT:
+            return q if p == UNIT else p
         result: Poly = {}
         for m, a in p.items():
             self.clock.tick(len(q) * (1 + len(m) // 8 + (a.numerator * a.denominator).bit_length() // 64))
@@ -181,10 +183,12 @@ class Algebra:
             changes = tuple((b, values[b]) for b in self.bases[f] if values.get(b, (b, 0)) != (b, 0))
             return self._moved(f, changes) if changes else {(f,): 1}
 
+        self.clock.tick(2 * len(p))
         return combined((c, self.times(*map(moved, m))) for m, c in p.items()) if values else p
 
     def _moved(self, factor: int, changes: tuple[tuple[int, Position], ...]) -> Poly:
         ranges, atoms = self.factors[factor]
+        self.clock.tick(28 * len(atoms))
         values, taken = dict(changes), {*self.bases[factor], *(base for _, (base, _) in changes)}
         for k, last in enumerate(ranges, 1):
             values[-k] = self.spare(last, taken), 0
@@ -200,6 +204,7 @@ class Algebra:
         assert last, "a sum has a last term"
         parts = []
         for m, c in p.items():
+            self.clock.tick(10)
             varying, others = tuple(f for f in m if i in self.bases[f]), tuple(f for f in m if i not in self.bases[f])
             parts.append((c, self._times(self._total(varying, i, first, last), {others: 1})))
         return combined(parts)
@@ -244,7 +249,7 @@ class Algebra:
     def _in_canonical_order(self, ranges: dict[int, Position], atoms: list[Atom]) -> list[int]:
         colours = {b: hash(last) for b, last in ranges.items()}
         while (count := len(set(colours.values()))) < len(colours):
-            self.clock.tick(len(atoms))
+            self.clock.tick(2 * len(atoms))
             marks: dict[int, list[int]] = {b: [] for b in colours}
             for head, at in atoms:
                 seen, alike = [(colours.get(b, b), by) for b, by in at], 2 * self.heads[head].symmetric

@@ -90,6 +90,7 @@ class Meaning:
 
     def _at(self, x: Term, i: Position, j: Position) -> Poly:
         op, args, algebra, at = x.op, x.args, self.algebra, self.at
+        algebra.clock.tick(25)
         if op == "number":
             return constant(args[0])
         if op in ("size", "index"):

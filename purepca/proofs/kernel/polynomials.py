@@ -15,26 +15,35 @@ UNIT: Poly = {(): 1}
 
 
 class Clock:
-    """Counts the processor's time, so that a busy machine gives the same verdicts as an idle one."""
+    """Counts work, not time, so that every machine gives the same verdicts.
 
-    def __init__(self, seconds: float) -> None:
-        self._end = time.process_time() + seconds
-        self._work = 0
+    A unit is about a microsecond's work for CPython on a recent machine. As a safeguard, the clock also stops once the
+    processor has spent `PATIENCE` times as long as it was meant to, and a second more.
+    """
 
-    def tick(self, work: int = 1) -> None:
-        self._work += work
-        if self._work > 200:
-            self._work = 0
+    PATIENCE = 4.0
+
+    def __init__(self, seconds: float, outer: Clock | None = None) -> None:
+        self._left, self._outer, self._unchecked = seconds * 1e6, outer, 0
+        self._deadline = time.process_time() + self.PATIENCE * seconds + 1
+
+    def tick(self, work: int) -> None:
+        self._unchecked += work
+        if self._unchecked > 1000:
+            work, self._unchecked = self._unchecked, 0
+            self._left -= work
+            if self._outer:
+                self._outer.tick(work)
             if self.is_up:
                 raise TimeoutError
 
     def share(self, part: float) -> Clock:
-        """A part of the time that is left, up to a second."""
-        return Clock(min(1, part * (self._end - time.process_time())))
+        """A part of what is left, up to a second. What it spends, this clock spends too."""
+        return Clock(min(1, part * self._left / 1e6), self)
 
     @property
     def is_up(self) -> bool:
-        return time.process_time() > self._end
+        return self._left < 0 or time.process_time() > self._deadline
 
 
 def constant(c: Rational) -> Poly:

@@ -89,9 +89,13 @@ class Theorem(NamedTuple):
         return [*bounds, *map(placed, self.premises)], [placed(fact).provided(guard) for fact in self.conclusions]
 
 
+class Refusal(ValueError):
+    """The kernel was asked for what does not follow."""
+
+
 def require(condition: object, complaint: str = "this is no rule of inference") -> None:
     if not condition:
-        raise ValueError(complaint)
+        raise Refusal(complaint)
 
 
 def sum_signs(first: Signs, second: Signs) -> Signs:
@@ -151,14 +155,15 @@ class Kernel:
             needs |= known.needs
         return Known(UNIT, POSITIVE, needs)
 
-    def apply(self, theorem: Theorem, values: Mapping[Term, Term], prove: Prover) -> list[Known]:
-        """A theorem's conclusions, or nothing if a premise cannot be shown."""
+    def apply(self, theorem: Theorem, values: Mapping[Term, Term], prove: Prover) -> list[Known] | None:
+        """A theorem's conclusions, or None if a premise cannot be shown. Those on quadratic forms join `facts`."""
         require(not theorem.obtained)
+        self.algebra.clock.tick(300)
         premises, conclusions = theorem.instance(values)
         needs = theorem.needs
         for premise in premises:
             if not (shown := self.shown(premise, prove)):
-                return []
+                return None
             needs |= shown.needs
         if all(isinstance(need, str) for need in needs):
             self.facts = {**{fact: needs for fact in conclusions if fact.relation in FORMS}, **self.facts}
@@ -179,6 +184,7 @@ class Kernel:
 
     def product(self, a: Known, b: Known) -> Known:
         signs = frozenset(s * s for s in a.signs & b.signs) if a.poly == b.poly else product_signs(a.signs, b.signs)
+        self.algebra.clock.tick(5)
         return Known(self.algebra.times(a.poly, b.poly), signs, a.needs | b.needs)
 
     def quotient(self, p: Poly, product: Known, divisor: Known) -> Known:
@@ -222,15 +228,17 @@ class Kernel:
         )
 
     def definition(self, atom: Atom, argument: Known) -> list[Known]:
-        """What defines r = 1/p, |p|, √p or pᵐ, given the signs that p can have."""
+        """What defines r = 1/p, |p|, √p or pᵐ, given the signs that p can have: first r's signs, then its equation."""
         algebra, head, (p, signs, needs) = self.algebra, self.algebra.heads[atom[0]], argument
         require(not head.name and p == algebra.argument(atom))
         r, times = algebra.atom(atom[0], *atom[1]), algebra.times
         signed = [scaled(sign, p) for sign in (1, -1) if -sign not in signs]
         size = frozenset(map(abs, signs))
+        square = minus(times(r, r), times(p, p)), ZERO
+        above = [(minus(r, p), NOT_NEGATIVE), (plus(r, p), NOT_NEGATIVE)]
         facts = {
             "reciprocal": [(r, signs), (minus(times(p, p, r), p) if 0 in signs else minus(times(p, r), UNIT), ZERO)],
-            "abs": [(r, size), *((minus(r, q), ZERO) for q in signed), (minus(times(r, r), times(p, p)), ZERO)],
+            "abs": [(r, size), (minus(r, signed[0]), ZERO), square] if signed else [(r, size), square, *above],
             "sqrt": [(r, size), (minus(times(r, r), signed[0] if signed else algebra.function("abs", p)), ZERO)],
             "power": [(r, signs | POSITIVE)],
         }.get(head.kind, [])
@@ -243,6 +251,12 @@ class Kernel:
         """A supposition that leads to a contradiction is false."""
         require(not absurd.signs)
         return Known(p, ANY_SIGN - signs, absurd.needs - {self._supposition(p, signs)})
+
+    def cases(self, p: Poly, signs: Signs, first: Known, second: Known) -> Known:
+        """What follows if p has one of these signs, and also if it has not, is true."""
+        require(first.poly == second.poly)
+        inside, outside = self._supposition(p, signs), self._supposition(p, ANY_SIGN - signs)
+        return Known(first.poly, first.signs | second.signs, (first.needs - {inside}) | (second.needs - {outside}))
 
     def _supposition(self, p: Poly, signs: Signs) -> Supposition:
         return Supposition(frozen(p), signs, frozenset(self.algebra.variables(p)))

@@ -76,6 +76,7 @@ class Equations:
     def reduced(self, p: Poly) -> tuple[Poly, list[tuple[Rational, Known]]]:
         """What is left of p, and the multiples that were taken from it."""
         p, taken = dict(p), []
+        self.kernel.algebra.clock.tick(len(p) // 2)
         while reducible := [m for m in p if m in self._pivots]:
             m = max(reducible, key=self._rank)
             row = self._pivots[m]

@@ -17,10 +17,13 @@ from ..kernel.algebra import DELTA, ORDERED, VALUE
 from ..kernel.order import FIRST
 from ..kernel.polynomials import UNIT, Monomial, Poly, Rational, combined, frozen, minus, plus, ratio, scaled
 from ..kernel.rules import Known
-from ..kernel.terms import POSITIVE, Fact, Term
+from ..kernel.terms import FORMS, POSITIVE, Fact, Term
 from .equations import Equations
+from .forms import occurrences
 from .matching import Matcher, Pattern
 from .simplex import Vector, weights
+
+Form = Callable[[Fact, Term, bool], list[Known]]  # what a fact M ⪰ 0 or M ≻ 0 says at a vector, perhaps strictly
 
 
 class Root(NamedTuple):
@@ -36,7 +39,7 @@ class Inequalities:
         self.matcher, self.kernel, self.algebra = matcher, matcher.kernel, matcher.algebra
         self.facts: list[Known] = []
         self.written: list[Root] = []  # the squares that the goal shows
-        self.roots = cache(self._roots)
+        self._cached_roots = cache(self._roots)
         self._patterns: list[tuple[Known, Pattern]] = []
         self._supports: dict[tuple[Monomial, int], list[Known]] = {}
 
@@ -54,8 +57,11 @@ class Inequalities:
         known = self.kernel.product(self.kernel.anything(p), self.kernel.anything(p))
         return self.matcher.summed(self.kernel.product(weight, known) if weight else known, variables)
 
-    def _roots(self, m: Monomial) -> list[Root]:
+    def roots(self, m: Monomial) -> list[Root]:
         """The ways to see a monomial as a sum of squares: uᵀAᵀA u is Σᵢ (A u)ᵢ²."""
+        return self._cached_roots(m, self.matcher.reserved)
+
+    def _roots(self, m: Monomial, reserved: frozenset[int]) -> list[Root]:
         flat, counts = self.matcher.flat(m), Counter(m)
         options = []
         for k, f in enumerate(m):
@@ -69,7 +75,7 @@ class Inequalities:
                 )
         roots = []
         for choice in itertools.islice(itertools.product(*options), 4):
-            _, summand, variables = self.matcher.opened(m, itertools.chain(*choice))
+            _, summand, variables = self.matcher.opened(m, itertools.chain(*choice), reserved)
             for counts in map(Counter, summand if len(summand) == 1 else ()):
                 half = tuple(f for f, count in counts.items() for _ in range(count // 2))
                 if half:
@@ -100,9 +106,9 @@ class Inequalities:
             yield kernel.anything(UNIT)
         for at, f in enumerate(m):
             if self.algebra.lone(f)[0] in (DELTA, ORDERED, VALUE):
-                sides = self.square({(f,): 1}), self.square({(): 1, (f,): -1})
+                both = self.square({(f,): 1}), self.square({(): 1, (f,): -1})
                 yield from (
-                    kernel.product(side, k) for k in self.supports(m[:at] + m[at + 1 :], depth) for side in sides
+                    kernel.product(side, k) for k in self.supports(m[:at] + m[at + 1 :], depth) for side in both
                 )
                 return
         for weight, half, variables in self.roots(m):
@@ -208,41 +214,13 @@ class Inequalities:
             for share in algebra.function("reciprocal", algebra.atom(VALUE, last or FIRST)):
                 yield from (self.kernel.product(known, weight) for weight in self.supports(share, 0)[:1])
 
-    def vectors(self, fact: Fact, m: Monomial, a: int) -> Iterator[tuple[Poly, Poly, Monomial, list[int]]]:
-        """The ways to see a monomial as Σ xᵀM y × rest, with x and y as polynomials in the variable a."""
-        algebra, matcher, last = self.algebra, self.matcher, self.algebra.order.ranges[a][1]
-        i, j = (algebra.order.variable(FIRST, last, ("form", k)) for k in range(2))
-        for entry in self.kernel.meaning.entry(fact.left - fact.right, (i, 0), (j, 0)):
-            for values, cofactor, summed in matcher.matches(matcher.pattern(entry, (i, j)), m):
-                ends = [values[i], values[j]]
-                own = [p[0] for p in ends if p[0] in summed and ends[0] != ends[1]]
-                for whole in cofactor:
-                    matcher.reserved.update(summed)
-                    splits = [
-                        matcher.opened(whole, bound) for bound in ([], *([b] for b in matcher.flat(whole).ranges))
-                    ]
-                    matcher.reserved.difference_update(summed)
-                    for _, parts, more in splits:
-                        factors = min(parts, default=())
-                        sides = [tuple(f for f in factors if p[0] in own and p[0] in algebra.bases[f]) for p in ends]
-                        if set(sides[0]).isdisjoint(sides[1]):
-                            x, y = (
-                                algebra.substituted({side: 1}, {p[0]: (a, 0)})
-                                if p[0] in own
-                                else algebra.atom(DELTA, p, (a, 0))
-                                for side, p in zip(sides, ends)
-                            )
-                            rest = tuple(f for f in factors if f not in sides[0] + sides[1])
-                            yield x, y, rest, [v for v in summed if v not in own] + more
-                            break
-
-    def _forms(self, m: Monomial, value: Callable[[Fact, Term], list[Known]]) -> Iterator[Known]:
+    def _forms(self, m: Monomial, value: Form | None, strict: bool) -> Iterator[Known]:
         """Values of the quadratic forms that are known not to be negative."""
         for fact in self.kernel.facts:
-            if fact.relation in "⪰≻" and not fact.free:
+            if value and fact.relation in FORMS and not fact.free:
                 size = fact.left.shape[0]
                 a = self.algebra.order.variable(FIRST, self.kernel.meaning.position(size), "vector")
-                for x, y, rest, summed in self.vectors(fact, m, a):
+                for x, y, rest, summed in occurrences(self.matcher, fact, m, a):
                     far = self.algebra.times(y, {rest: 1})
                     choices = [
                         (z, known) for z in (x, y, plus(x, y), minus(x, y)) for known in self.supports(rest, 0)[:1]
@@ -250,7 +228,7 @@ class Inequalities:
                     choices += [(z, self.kernel.anything(UNIT)) for z in (plus(x, far), minus(x, far)) if rest]
                     for z, weight in choices:
                         if z and (vector := self.matcher.as_matrix(z, a, 0, (size, 1))):
-                            for known in value(fact, vector):
+                            for known in value(fact, vector, strict):
                                 yield self.matcher.summed(self.kernel.product(known, weight), summed)
 
     def bound(
@@ -259,7 +237,7 @@ class Inequalities:
         strict: bool,
         equations: Equations,
         effort: int,
-        value: Callable[[Fact, Term], list[Known]],
+        value: Form | None,
         extra: Sequence[Known] = (),
     ) -> Known | None:
         """p ≥ 0 or p > 0. The candidates grow in rounds, each from the monomials of the last."""
@@ -274,7 +252,9 @@ class Inequalities:
             new = [m for m in dict.fromkeys(monomials) if m not in done][: len(seeds) + (12, 50, 150)[effort]]
             done.update(new)
             found = [
-                known for m in new for known in (*self.supports(m, 1 + (effort > 0 == turn)), *self._forms(m, value))
+                known
+                for m in new
+                for known in (*self.supports(m, 1 + (effort > 0 == turn)), *self._forms(m, value, strict))
             ]
             if turn == 1 and effort:
                 nearby = [*explored[:12], *(m for known in (*extra, *self.facts) for m in known.poly)]

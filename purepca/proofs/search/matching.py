@@ -6,7 +6,7 @@ import itertools
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..kernel.algebra import DELTA, ORDERED, VALUE, Atom
 from ..kernel.meaning import Loose
@@ -16,6 +16,8 @@ from ..kernel.rules import Kernel, Known
 from ..kernel.terms import Size, Term
 
 Values = dict[int, Position]
+Changes = tuple[tuple[int, Optional[Atom]], ...]  # the places of atoms, and what replaces each
+Ranges = tuple[tuple[int, Position], ...]  # bound subscripts, and where each ends
 MOST_MATCHES = 24  # of one pattern in one monomial
 
 
@@ -49,8 +51,8 @@ class Matcher:
         self.kernel, self.algebra, self.order = kernel, kernel.algebra, kernel.algebra.order
         self.subscripts: set[Position] = set()  # those that the goals speak of
         self.ends: set[Position] = set()  # of the goals' sums
-        self.reserved: set[int] = set()  # variables that a supposition has fixed
-        self.flat, self.weight = cache(self._flat), cache(self._weight)
+        self.reserved = frozenset[int]()  # variables that a supposition has fixed
+        self.flat, self.weight, self._opened = cache(self._flat), cache(self._weight), cache(self._open)
 
     def _flat(self, m: Monomial) -> Flat:
         flat = Flat([], [], {}, Counter(), Counter())
@@ -88,11 +90,16 @@ class Matcher:
         units = tuple(sorted(reciprocals[f] for f in rest if f not in core))
         return Pattern(core, {units: 1}, tuple(variables), tuple(lone(f)[1] for f in m if lone(f)[0] == DELTA))
 
+    def free(self, known: Known) -> list[int]:
+        """The variables to which a fact may be given values."""
+        return [v for v in self.algebra.variables(known.poly) if v not in known.fixed]
+
     def patterns(self, known: Known) -> list[tuple[Known, Pattern]]:
-        variables = [v for v in self.algebra.variables(known.poly) if v not in known.fixed]
+        variables = self.free(known)
         return [(known, pattern) for pattern in _distinct(self.pattern(m, variables) for m in known.poly)]
 
     def matches(self, pattern: Pattern, m: Monomial) -> Iterator[Match]:
+        self.algebra.clock.tick(2)
         small, large = self.flat(pattern.core), self.flat(m)
         if small.atoms and all(large.heads[head] >= count for head, count in small.heads.items()):
             found = itertools.islice(self._embeddings(pattern, small, large, {}, ()), MOST_MATCHES)
@@ -100,7 +107,7 @@ class Matcher:
                 consumed = {values.pop(b)[0] for b in small.ranges}
                 if len(consumed) == len(small.ranges) and consumed.isdisjoint(b for b, _ in values.values()):
                     for completed in self.completions(pattern, values, large, consumed):
-                        yield self._match(pattern, m, completed, dict.fromkeys(used), consumed)
+                        yield self._match(pattern, m, completed, tuple((k, None) for k in sorted(used)))
 
     def _embeddings(
         self, pattern: Pattern, small: Flat, large: Flat, values: Values, used: tuple[int, ...]
@@ -108,7 +115,7 @@ class Matcher:
         if len(used) == len(small.atoms):
             yield dict(values), used
             return
-        self.algebra.clock.tick()
+        self.algebra.clock.tick(1)
         (head, slots), tried = small.atoms[len(used)], set()
         for k, (other, at) in enumerate(large.atoms):
             if other == head and k not in used:
@@ -144,7 +151,7 @@ class Matcher:
         large = self.flat(m)
         if not pattern.tied:
             for values in self.completions(pattern, {}, large):
-                yield self._match(pattern, m, values, {}, ())
+                yield self._match(pattern, m, values)
             return
         ((i, _), (j, _)), new = pattern.tied[0], -len(large.ranges) - 1
         if {i, j} == set(pattern.variables) and (last := self.order.ranges[i][1]):
@@ -152,41 +159,44 @@ class Matcher:
                 for slot, p in enumerate(at):
                     if large.ranges.get(p[0], self.order.ranges.get(p[0], (p, p))[1]) == last or not p[0]:
                         if p[0] > 0:
-                            yield self._match(pattern, m, {i: p, j: p}, {}, ())
-                        changed = {k: (head, (*at[:slot], (new, 0), *at[slot + 1 :]))}
+                            yield self._match(pattern, m, {i: p, j: p})
+                        changed = k, (head, (*at[:slot], (new, 0), *at[slot + 1 :]))
                         for values in {i: p, j: (new, 0)}, {j: p, i: (new, 0)}:
-                            yield self._match(pattern, m, values, changed, (), {new: last})
+                            yield self._match(pattern, m, values, (changed,), ((new, last),))
 
-    def _match(
-        self,
-        pattern: Pattern,
-        m: Monomial,
-        values: Values,
-        changed: dict[int, Atom | None] | dict[int, Atom],
-        consumed: Collection[int],
-        added: Values | None = None,
-    ) -> Match:
-        """Open the factors that are touched, take out or change some atoms, and close what is not shared."""
-        algebra, large, shared = self.algebra, self.flat(m), {b for b, _ in values.values() if b < 0}
+    def _match(self, pattern: Pattern, m: Monomial, values: Values, changed: Changes = (), added: Ranges = ()) -> Match:
+        shared = frozenset(b for b, _ in values.values() if b < 0)
+        names, rest = self._opened(m, shared, changed, added, self.reserved)
+        values = {v: (names.get(b, b), by) for v, (b, by) in values.items()}
+        return Match(values, self.algebra.times(rest, pattern.units), [names[b] for b in shared])
+
+    def opened(self, m: Monomial, bound: Iterable[int], taken: Iterable[int] = ()) -> Match:
+        """The summand of a monomial, with some of its bound subscripts set free, as variables that are not taken."""
+        names, summand = self._opened(m, shared := frozenset(bound), (), (), self.reserved.union(taken))
+        return Match({b: (names[b], 0) for b in shared}, summand, [names[b] for b in shared])
+
+    def _open(
+        self, m: Monomial, shared: frozenset[int], changed: Changes, added: Ranges, reserved: frozenset[int]
+    ) -> tuple[dict[int, int], Poly]:
+        """Open the factors that are touched, take out or change some atoms, and close the sums that are not shared.
+
+        Returns the variable that each opened subscript became, and the product.
+        """
+        algebra, large, new = self.algebra, self.flat(m), dict(changed)
+        algebra.clock.tick(5 * len(large.atoms))
         touched = {
-            large.owners[k] for k, (_, at) in enumerate(large.atoms) if k in changed or any(b in shared for b, _ in at)
+            owner
+            for k, (owner, (_, at)) in enumerate(zip(large.owners, large.atoms))
+            if k in new or any(b in shared for b, _ in at)
         }
-        atoms = [
-            atom for k, old in enumerate(large.atoms) if large.owners[k] in touched and (atom := changed.get(k, old))
-        ]
-        ranges, names, taken = {**large.ranges, **(added or {})}, {}, {*large.uses, *self.reserved}
+        atoms = [atom for k, old in enumerate(large.atoms) if large.owners[k] in touched and (atom := new.get(k, old))]
+        ranges, names = {**large.ranges, **dict(added)}, dict[int, int]()
         for b in sorted(shared.union(b for _, at in atoms for b, _ in at if b < 0), reverse=True):
-            names[b] = self.variable(ranges[b], taken)
-            taken.add(names[b])
+            names[b] = self.variable(ranges[b], {*large.uses, *reserved, *names.values()})
         p = algebra.times(*(algebra.atom(head, *((names.get(b, b), by) for b, by in at)) for head, at in atoms))
         for b in names.keys() - shared:
             p = algebra.total(p, names[b], FIRST, ranges[b])
-        cofactor = algebra.times(p, {tuple(f for k, f in enumerate(m) if k not in touched): 1}, pattern.units)
-        return Match({v: (names.get(b, b), by) for v, (b, by) in values.items()}, cofactor, [names[b] for b in shared])
-
-    def opened(self, m: Monomial, bound: Iterable[int]) -> Match:
-        """The summand of a monomial, with some of its bound subscripts set free."""
-        return self._match(self.pattern((), ()), m, {b: (b, 0) for b in bound}, {}, ())
+        return names, algebra.times(p, {tuple(f for k, f in enumerate(m) if k not in touched): 1})
 
     def summed(self, known: Known, variables: Sequence[int]) -> Known:
         for v in variables:

@@ -21,6 +21,7 @@ def weights(vectors: Sequence[Vector], target: Vector, clock: Clock) -> dict[int
     >>> weights([{"x": 1, "y": -1}, {"y": 2}], {"x": 3}, Clock(1))
     {0: Fraction(3, 1), 1: Fraction(3, 2)}
     """
+    clock.tick(sum(map(len, vectors)))
     columns = _useful(dict(enumerate(vectors)), target)
     if columns and all(1e-5 < abs(c) < 1e5 for vector in (target, *columns.values()) for c in vector.values()):
         rough = _phase_one({**columns, TARGET: target}, float, 1e-9, clock)
@@ -65,7 +66,7 @@ def _phase_one(columns: dict[int, Vector], number: Any, tiny: float, clock: Cloc
         basis[r], pivot = j, {k: c / rows[r][j] for k, c in rows[r].items()}
         for row in (*rows, cost):
             if factor := row.get(j):
-                clock.tick(len(pivot) // 8)
+                clock.tick(len(pivot) // 8 if tiny else 2 * len(pivot))
                 for k, c in pivot.items():
                     if abs(value := row.pop(k, 0) - factor * c) > tiny:
                         row[k] = value

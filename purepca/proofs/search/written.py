@@ -1,0 +1,89 @@
+"""Signs that a formula shows as it is written. Multiplying out would hide that Σ (a − b)² w is not negative."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..kernel.order import FIRST
+from ..kernel.polynomials import UNIT
+from ..kernel.rules import Known
+from ..kernel.terms import NOT_ZERO, ONE, SCALAR, Term, term
+from .inequalities import Root
+from .patterns import plain
+from .tactics import Search
+
+LINEAR = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}
+
+
+class Written:
+    """Teaches a search those signs. With `strict`, it is worth asking whether a factor can be zero."""
+
+    def __init__(self, search: Search, strict: bool) -> None:
+        self.search, self.kernel, self.meaning, self.strict = search, search.kernel, search.kernel.meaning, strict
+
+    def norms(self, terms: Iterable[Term], of_goal: bool) -> None:
+        """What is under the root of a norm is a sum of squares."""
+        for x in terms:
+            if x.op == "sqrt" and x.parts[0].op == "norm2":
+                self.search.learn(self._square(x.parts[0].parts[0], of_goal))
+
+    def sign(self, x: Term) -> Known:
+        x = plain(x)
+        p, known = self.meaning.scalar(x), self._by_form(x)
+        if not known or known.poly != p:
+            return self.kernel.anything(p)
+        if len(p) > 1 and x.op not in LINEAR:
+            self.search.learn(known)
+        return known
+
+    def _by_form(self, x: Term) -> Known | None:
+        op, parts, search = x.op, x.parts, self.search
+        if op == "norm2" or op == "mul" and parts[0] == parts[1].T or op == "pow" and parts[1] == term(2):
+            return self._square(parts[-1] if op == "mul" else parts[0])
+        if op == "mul" and parts[0].op == "mul" and parts[0].parts[0] == parts[1].T:
+            return next((known for known in search.forms_at(parts[1]) if known.poly == self.meaning.scalar(x)), None)
+        if any(part.shape != SCALAR for part in parts):
+            return None
+        if op in LINEAR:
+            return self.kernel.combination(zip(LINEAR[op], map(self.sign, parts)))
+        if op == "div" and parts[0] == ONE:
+            search.notice(self.meaning.scalar(x))
+            return search.sign(self.meaning.scalar(x))
+        if op in ("mul", "div", "where"):
+            return self.kernel.product(self._factor(parts[0]), self._factor(1 / parts[1] if op == "div" else parts[1]))
+        return self._total(*parts) if op == "total" else None
+
+    def _square(self, half: Term, of_goal: bool = True) -> Known:
+        """‖half‖² ≥ 0. The goal's own squares are kept as hints for the search."""
+        meaning, inequalities = self.meaning, self.search.inequalities
+        rows, columns = (meaning.every(FIRST, meaning.position(n), ("written", k)) for k, n in enumerate(half.shape))
+        roots = [Root((), meaning.entry(half, i, j), tuple(filter(None, (i[0], j[0])))) for i in rows for j in columns]
+        squares = [inequalities.square(root.half, root.variables) for root in roots]
+        if of_goal:
+            inequalities.written += [root for root in roots if root.half and root not in inequalities.written]
+            for known in squares if len(squares) > 1 else ():
+                self.search.learn(known)
+        return self.kernel.combination((1, known) for known in squares)
+
+    def _total(self, body: Term, i: Term) -> Known:
+        kernel, search, v = self.kernel, self.search, self.meaning.variable(i)
+        guard, written = kernel.algebra.within((v, 0), *self.meaning.ends(i)), search.inequalities.written
+        if guard != UNIT and _is_scalar_product(body):
+            a, b = (search.sign(kernel.algebra.times(guard, self.meaning.scalar(y)), False) for y in body.parts)
+            return kernel.total(kernel.product(a, b), v)
+        search.learn(known := self._factor(body))
+        if plain(body).op in ("pow", "norm2") and written and v in kernel.algebra.variables(written[-1].half):
+            written.append(written[-1]._replace(variables=(v, *written[-1].variables)))
+        return kernel.total(kernel.product(known, search.inequalities.square(guard)), v)
+
+    def _factor(self, x: Term) -> Known:
+        """By its form or, if it is short and no product, by a quick search."""
+        known = self.sign(x)
+        self.search.notice(known.poly, self.strict)
+        if known.signs >= NOT_ZERO and len(known.poly) <= 12 and not _is_scalar_product(plain(x)):
+            return self.search.sign(known.poly, self.strict)
+        return known
+
+
+def _is_scalar_product(x: Term) -> bool:
+    return x.op == "mul" and x.parts[0].shape == SCALAR
