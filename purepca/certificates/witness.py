@@ -24,10 +24,11 @@ class Goal(NamedTuple):
     signed: bool = False  # whether values may be negative
 
 
-def _refined(matrix: Integers, start: Matrix, width: int, bits: int) -> Integers:
+def _refined(matrix: Integers, start: Matrix, width: int, bits: int, has_ties: bool) -> Integers:
     """The verifier's errors are absolute. A shift keeps the vectors, and makes the refinement's errors absolute too."""
     shifted = [[x + (2 * width << bits) * (i == j) for j, x in enumerate(row)] for i, row in enumerate(matrix)]
-    found = refined(FixedMatrix(shifted, extra=bits - PRECISION), start, 4 * EPSILON, "auto")
+    reach = bits if has_ties else 2 * PRECISION  # a matrix cut short splits its ties, and the vectors would follow
+    found = refined(FixedMatrix(shifted, extra=bits - PRECISION, reach=reach), start, 4 * EPSILON, "auto")
     if not found:
         raise ConvergenceError("Refining the witness", FixedMatrix.passes, 1.0)
     return [[(x << bits) // size for x in v] for v, size in zip(found.vectors, map(length, found.vectors))]
@@ -40,14 +41,14 @@ def _bits_for(goal: Goal, least: int, gap: int, has_ties: bool) -> int:
     return max(for_values, for_angles, ceil(1 / goal.floor).bit_length() if goal.floor else 0)
 
 
-def _foreseen(values: Vector, goal: Goal) -> int:
-    """The bits that will probably do, by the float eigenvalues. To start with too few doubles the time."""
+def _foreseen(values: Vector, goal: Goal) -> tuple[int, bool]:
+    """By the float eigenvalues: the bits that will probably do, since too few double the time; and whether any tie."""
     blur = goal.width * EPSILON
     sizes = sorted(sorted(values, key=abs)[len(values) - goal.rank :])
     least = min(map(abs, sizes), default=1.0)
     gap = min([least] + [b - a for a, b in zip(sizes, sizes[1:])])
     bits = _bits_for(goal, frexp(max(least, blur))[1], frexp(max(gap, blur))[1], gap < blur)
-    return bits + 4 * goal.width.bit_length() + 8
+    return bits + 4 * goal.width.bit_length() + 8, gap < blur
 
 
 def _shortfall(enclosure: Enclosure, goal: Goal) -> int:
@@ -65,11 +66,12 @@ def find_enclosure(fixed: Callable[[int], tuple[Integers, Optional[Integers]]], 
     """Add to `bits` until the verifier's own bounds are narrow enough. `fixed(bits)` is the matrix and its factor."""
     check_size(goal.size, goal.width, bits)
     values, start = eigenpairs([[x / 2**64 for x in row] for row in fixed(64)[0]])
-    bits = max(bits, _foreseen(values, goal))
+    enough, has_ties = _foreseen(values, goal)
+    bits = max(bits, enough)
     while True:
         check_size(goal.size, goal.width, bits)
         matrix, factor = fixed(bits)
-        enclosure = enclose(matrix, factor, _refined(matrix, start, goal.width, bits), bits, goal.signed)
+        enclosure = enclose(matrix, factor, _refined(matrix, start, goal.width, bits, has_ties), bits, goal.signed)
         shortfall = _shortfall(enclosure, goal)
         if shortfall <= 0:
             return enclosure
