@@ -4,6 +4,7 @@ The modules are joined in the order of their imports, and a definition is kept o
 """
 
 import ast
+import builtins
 import dis
 import functools
 import re
@@ -37,6 +38,7 @@ SHORTCUTS = [
     "_by_square_root",
     "_decimal_column",
 ]
+_BUILT_IN_FUNCTIONS = {name for name in dir(builtins) if name.isalpha() and name.islower()} - {"super"}
 _HEADER = '''\
 # purepca {version}. Copyright (c) the purepca authors, under the MIT licence.
 # SPDX-License-Identifier: MIT
@@ -48,6 +50,9 @@ Written by `purepca bundle`. For a board, precompile it with `mpy-cross`.
 {imports}
 
 __version__ = "{version}"
+
+# MicroPython looks for a built-in name only after searching this module's names in vain, which can double its time.
+{builtins}
 '''
 _LINALG = """
 
@@ -145,7 +150,9 @@ def bundle(only: Optional[Iterable[str]] = None) -> str:
     footer = _LINALG if {"eigenpairs", "steps"} & set(names) else ""
     kept = _reachable(candidates, {*names, *_definition("", footer).uses})
     imports = sorted({each.text for each in kept if not each.heading}, key=lambda line: (line[0] == "f", line))
-    parts = [_HEADER.format(version=__version__, names=", ".join(names), imports="\n".join(imports))]
+    built_in = sorted(set().union(*(each.uses for each in kept)) & _BUILT_IN_FUNCTIONS)
+    lines = {"imports": "\n".join(imports), "builtins": "\n".join(f"{name} = {name}" for name in built_in)}
+    parts = [_HEADER.format(version=__version__, names=", ".join(names), **lines)]
     for heading, group in groupby((each for each in kept if each.heading), key=lambda each: each.heading):
         parts += [heading, *(each.text for each in group)]
     return re.sub(r"\n{4,}", "\n\n\n", "".join(parts) + footer)

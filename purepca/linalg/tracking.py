@@ -11,40 +11,40 @@ Source: Comon and Golub, Tracking a few extreme singular values and vectors in s
 ([3.0], 2.0, 2.0)
 """
 
+import math
+
 from .basis import Basis
 from .compact import float_row
 from .lanczos import lanczos_steps
-from .primitives import EPSILON, dot, hypot
+from .primitives import EPSILON, dot
 from .shapes import Matrix, Rows, Vector
 from .tridiagonal import tridiagonal_pairs
-from .vectors import times, unit
+from .vectors import plus_multiple, times, unit
 
 
 def _what_is_left(matrix: Matrix, values: Vector, vectors: Matrix) -> tuple[float, float]:
     """The trace and the Frobenius norm of A - Σ λ v vᵀ, which a board has no room to hold."""
-    columns = list(zip(*vectors))
-    diagonal, beside = [], []
-    for i, column in enumerate(columns):
-        weighted = [value * entry for value, entry in zip(values, column)]
-        row = [entry - dot(weighted, other) for entry, other in zip(matrix[i], columns[: i + 1])]
-        diagonal.append(row[i])
-        beside.append(hypot(0, *row[:i]))
-    return sum(diagonal), hypot(hypot(*diagonal), 2**0.5 * hypot(*beside))
+    trace = squares = 0.0
+    for i, whole_row in enumerate(matrix):
+        row = whole_row[: i + 1]
+        for value, vector in zip(values, vectors):
+            row = plus_multiple(row, -value * vector[i], vector)
+        trace += row[i]
+        squares += 2 * dot(row, row) - row[i] * row[i]
+    return trace, math.sqrt(squares)
 
 
 def tracked_pairs(matrix: Matrix, k: int, start: Vector, least: float = 0) -> tuple[list[float], Rows, float, float]:
-    """For a positive semidefinite A: the k largest values, their vectors, and the rest's trace and norm.
+    """The k largest values, their vectors, and the rest's trace and norm.
 
-    Pairs below the share `least` of the largest value may be wrong.
+    A is positive semidefinite, with a norm near 1. Pairs below the share `least` of the largest value may be wrong.
     """
     basis = Basis(len(matrix))
-    basis.columns = [float_row(()) for _ in matrix]
     alphas: list[float] = []
     betas: list[float] = []
     next_look = k + 2
     for alpha, beta in lanczos_steps(matrix, basis, unit(start) if any(start) else None):
         alphas.append(alpha)
-        basis.rows[-1] = float_row(basis.rows[-1])
         done = len(alphas) == len(matrix)
         if done or len(alphas) == next_look:
             values, inner = tridiagonal_pairs(alphas, betas, k)
@@ -57,5 +57,7 @@ def tracked_pairs(matrix: Matrix, k: int, start: Vector, least: float = 0) -> tu
                 if done or norm <= max(values[-1], floor):
                     break
                 next_look = 0
+            # The search goes on, and a board has no room for a long basis in lists.
+            basis.rows, basis.columns = list(map(float_row, basis.rows)), list(map(float_row, basis.columns))
         betas.append(beta)
     return values, vectors, trace, norm

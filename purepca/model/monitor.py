@@ -29,7 +29,7 @@ def _keeping_room(function: Function, running: Running) -> Function:
     return tidily(function, 8) if 0 < BOARD_HEAP < 65536 + 512 * len(running.packed) ** 2 else function
 
 
-def _are_finite(cells: list[Any]) -> bool:
+def _are_finite(cells: Vector) -> bool:
     """Whether they are Python's own numbers, and finite. One pass in C tells."""
     try:
         total = sum(cells, 0.0)
@@ -152,7 +152,7 @@ class Monitor:
 
     def _numbers(self, row: Any) -> Vector:
         width = len(self._running.places)
-        if width and type(row) is list and len(row) == width and _are_finite(row):
+        if width and isinstance(row, (list, tuple)) and len(row) == width and _are_finite(row):
             return row
         cells = as_row(row)
         if cells is None:

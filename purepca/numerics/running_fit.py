@@ -14,12 +14,12 @@ Source: Chu, Funderlic and Golub, A rank-one reduction formula and its applicati
 
 import math
 from collections.abc import Iterator
-from typing import Any, Optional
+from typing import Optional
 
 from ..linalg.basis import Basis
 from ..linalg.compact import float_matrix, float_row, triangle_times
 from ..linalg.primitives import EPSILON, MAX_EXPONENT, PRECISION, bit_length, dot, hypot, isqrt, mul
-from ..linalg.shapes import Matrix, Rows, Vector
+from ..linalg.shapes import Rows, Vector
 from ..linalg.tracking import tracked_pairs
 from ..linalg.vectors import diagonal_of, frobenius
 from ..linalg.verified.integers import times_power, to_float, to_integer
@@ -34,6 +34,8 @@ _LEAST_KEPT = max(_LEAST_LEFT_OUT, math.sqrt(EPSILON))
 _GRID_NOISE = 64  # a variance up to this, in steps squared, may be all the grid's doing
 _GUARD_BITS = DEVIATION_BITS + 12  # of g after the point, so that a column which it explains is left with exactly 0
 _LARGEST_FLOAT = math.ldexp(2 - EPSILON, MAX_EXPONENT - 1)
+# The axes and their deviations; then a unit, and in it the trace and the norm of the covariance across them.
+_Leading = tuple[Rows, Vector, float, float, float]
 
 
 class _Covariance:
@@ -44,7 +46,8 @@ class _Covariance:
         self.cut = 2 * bit_length(weight) - 2
         self.totals, squares = totals_and_squares(running)
         self.diagonal = [max(0, centred(weight, t, s, s) >> self.cut) for t, s in zip(squares, self.totals)]
-        self.roots = float_row(list(map(math.sqrt, self.diagonal)))
+        self.roots = list(map(math.sqrt, self.diagonal))
+        self.per_root = math.sqrt((1 << self.cut) / (weight * weight - running.squared_weights))  # in steps
         self.taken: list[list[int]] = []  # the vectors g
 
     def _lower_rows(self) -> Iterator[list[int]]:
@@ -60,7 +63,7 @@ class _Covariance:
         columns = zip(deviations, self.diagonal, self.roots)
         left = [x * (math.sqrt(square) / root) if square > _GRID_NOISE else 0 for x, square, root in columns]
         unit = max(left)
-        self.sizes = float_row([is_left and x / unit for is_left, x in zip(left, deviations)])
+        self.sizes = [is_left and x / unit for is_left, x in zip(left, deviations)]
         factors = [x and x / root for x, root in zip(self.sizes, self.roots)]
         lower = ([a * t * b for t, b in zip(row, factors)] for row, a in zip(self._lower_rows(), factors))
         return float_matrix(lower), unit
@@ -78,6 +81,34 @@ class _Covariance:
         return [size and math.ldexp(x, -_GUARD_BITS) / root * size for x, size, root in zip(g, self.sizes, self.roots)]
 
 
+def _leading(covariance: _Covariance, k: int, start: Vector, deviations: Vector, roundings: Vector) -> _Leading:
+    """For columns with these deviations and roundings: the first k components, or all that are not null."""
+    matrix, unit = covariance.rounded(deviations)
+    found: list[float] = []
+    axes: Rows = []
+    while unit:
+        values, vectors, left_out, norm = tracked_pairs(matrix, k - len(found), start, _LEAST_KEPT)
+        del matrix  # a board has no room for two
+        null = (hypot(*roundings) / unit) ** 2  # all null components together have no more
+        is_sound = k == len(roundings) or left_out > _LEAST_LEFT_OUT * values[0] + null
+        if is_sound and not found and values[-1] > _LEAST_KEPT * values[0] + null:
+            return vectors, [unit * math.sqrt(x) for x in values], unit, left_out * (k < len(roundings)), norm
+        basis, start = Basis(len(roundings), axes), ()
+        for i, (value, vector) in enumerate(zip(values, vectors)):
+            if i and (value < _LEAST_KEPT * values[0] or unit * value**0.5 <= hypot(*map(mul, vector, roundings))):
+                break
+            length, axis = basis.outside(covariance.take_out(vector))
+            basis.append(axis)
+            found.append(unit * length)
+        axes, (matrix, unit) = basis.rows, covariance.rounded(deviations)
+        variances = diagonal_of(matrix)
+        if all(unit * math.sqrt(x) <= error for x, error in zip(variances, residual_errors(roundings, axes))):
+            break
+        if len(found) == k:
+            return axes, found, unit, sum(variances), frobenius(matrix)
+    return axes, found, 0, 0, 0
+
+
 def _split(n: int, places: int) -> tuple[float, float]:
     """n / 2 ** places as a float, and what that leaves out."""
     cut = max(0, bit_length(n) - 3 * PRECISION)
@@ -85,77 +116,39 @@ def _split(n: int, places: int) -> tuple[float, float]:
     return times_power(leading, cut - places), math.ldexp((n >> cut) - int(leading), cut - places)
 
 
+def _column(covariance: _Covariance, j: int, scale: Optional[str]) -> tuple[float, float, float, float, float]:
+    """Its mean in two parts and its scale; and once scaled, its deviation and how much of one rounding can cause."""
+    running = covariance.running
+    weight, places = running.packed[0], running.places[j]
+    mean, remainder = _split(running.origins[j] + (covariance.totals[j] + weight // 2) // weight, places)
+    deviation = min(times_power(covariance.roots[j] * covariance.per_root, -places), _LARGEST_FLOAT)
+    rounding = EPSILON * deviation if running.whole[j] else 2 * EPSILON * max(abs(mean), deviation)
+    divisor = deviation if scale else 1
+    if running.ends:
+        divisor = min(to_float(running.ends[1][j] - running.ends[0][j], 1, -places), _LARGEST_FLOAT)
+    if not (covariance.diagonal[j] > _GRID_NOISE and deviation > rounding and deviation / divisor):
+        return mean, remainder, 1, 0, 0
+    return mean, remainder, divisor, deviation / divisor, rounding / divisor
+
+
 class RunningFit:
     """The attributes that end in _ are as `PCA`'s, with null components left out."""
 
     def __init__(self, running: Running, k: int, scale: Optional[str], start: Vector) -> None:
         self.rows, self.whole = running.rows, running.whole
+        self.n = running.packed[0] ** 2 / running.squared_weights  # as many equal rows would say as much
         covariance = _Covariance(running)
-        roundings = self._scale_columns(running, covariance, scale)
-        matrix, unit = covariance.rounded(self.column_deviations_)
-        values, axes, left_out, norm = tracked_pairs(matrix, k, start, _LEAST_KEPT)
-        del matrix  # a board has no room for two
-        null = (hypot(*roundings) / unit) ** 2 if unit else 0  # all null components together have no more
-        keeps_all = k == len(roundings)
-        if values[-1] > _LEAST_KEPT * values[0] + null and (keeps_all or left_out > _LEAST_LEFT_OUT * values[0] + null):
-            self._keep(axes, [unit * math.sqrt(x) for x in values], unit, 0 if keeps_all else left_out, norm)
-            self.floors = []
-        else:
-            self._deflate(covariance, values, axes, unit, roundings)
-            self.floors = list(map(float_row, residual_floors(self, self._offset_errors())))
-
-    def _scale_columns(self, running: Running, covariance: _Covariance, scale: Optional[str]) -> Any:
-        """Gives the spread that rounding can have put in each column, be it the cells' or the arithmetic's."""
-        weight, squared_weights = running.packed[0], running.squared_weights
-        self.n = to_float(weight * weight, squared_weights)  # as many equal rows would say as much
-        per_root = math.sqrt(to_float(1 << covariance.cut, weight * weight - squared_weights))
-        self.mean_, self.remainders, self.scale_, self.column_deviations_, roundings = [float_row(()) for _ in range(5)]
-        self.constant = []
-        for j, places in enumerate(running.places):
-            mean, remainder = _split(running.origins[j] + (2 * covariance.totals[j] + weight) // (2 * weight), places)
-            deviation = min(times_power(covariance.roots[j] * per_root, -places), _LARGEST_FLOAT)
-            rounding = EPSILON * deviation if running.whole[j] else 2 * hypot(EPSILON * mean, EPSILON * deviation)
-            rounding = max(rounding, times_power(math.sqrt(_GRID_NOISE) * per_root, -places))
-            divisor = deviation if scale else 1
-            if running.ends:
-                divisor = min(to_float(running.ends[1][j] - running.ends[0][j], 1, -places), _LARGEST_FLOAT)
-            if not (deviation > rounding and deviation / divisor):
-                self.constant.append(j)
-                deviation, rounding, divisor = 0, 0, 1
-            self.mean_.append(mean)
-            self.remainders.append(remainder)
-            self.scale_.append(divisor)
-            self.column_deviations_.append(deviation / divisor)
-            roundings.append(rounding / divisor)
-        return roundings
-
-    def _keep(self, axes: Matrix, deviations: Vector, unit: float, left_out: float, norm: float) -> None:
-        """`left_out` and `norm` are the trace and the norm of the covariance across the axes, in this unit."""
+        columns = [_column(covariance, j, scale) for j in range(len(running.places))]
+        self.mean_, self.remainders, self.scale_, self.column_deviations_, roundings = map(float_row, zip(*columns))
+        del columns
+        self.constant = [j for j, x in enumerate(self.column_deviations_) if not x]
+        axes, deviations, unit, left_out, norm = _leading(covariance, k, start, self.column_deviations_, roundings)
         self.components_, self.standard_deviations_ = list(map(float_row, axes)), float_row(deviations)
         self.rank_ = len(axes)
         self.residual_deviation_ = unit * math.sqrt(left_out)
         self.freedom = left_out and (left_out / norm) ** 2
-
-    def _deflate(self, covariance: _Covariance, values: Vector, vectors: Rows, unit: float, roundings: Vector) -> None:
-        """Take out the pairs that are sound and solve for the others, until there are enough or nothing is left."""
-        k, basis = len(values), Basis(len(roundings))
-        deviations: list[float] = []
-        while unit:
-            for i, (value, vector) in enumerate(zip(values, vectors)):
-                if i and (value < _LEAST_KEPT * values[0] or unit * value**0.5 <= hypot(*map(mul, vector, roundings))):
-                    break
-                length, axis = basis.outside(covariance.take_out(vector))
-                basis.append(axis)
-                deviations.append(unit * length)
-            rest, unit = covariance.rounded(self.column_deviations_)
-            variances = diagonal_of(rest)
-            if all(unit * math.sqrt(x) <= e for x, e in zip(variances, residual_errors(roundings, basis.rows))):
-                break
-            if len(deviations) == k:
-                return self._keep(basis.rows, deviations, unit, sum(variances), frobenius(rest))
-            values, vectors = tracked_pairs(rest, k - len(deviations), (), _LEAST_KEPT)[:2]
-            del rest
-        return self._keep(basis.rows, deviations, 0, 0, 0)
+        # Unless it took deflation, Q is far above rounding.
+        self.floors = list(map(float_row, residual_floors(self, self._offset_errors()))) if covariance.taken else []
 
     def _offset_errors(self) -> Vector:
         return offset_errors(self, [j for j, is_whole in enumerate(self.whole) if is_whole])

@@ -10,8 +10,25 @@ from tests.benchmarks import peers
 from tests.benchmarks.timing import duration, markdown, speedup
 from tests.embedding.test_heap import START, prepare
 
+TIMER = """
+import time
+
+def least_seconds(job, stream, count):
+    # for each reading, in the quickest of five runs
+    best = 1e9
+    for _ in range(5):
+        spent = 0
+        for _ in range(count):
+            row, start = next(stream), time.ticks_us()
+            job(row)
+            spent += time.ticks_diff(time.ticks_us(), start)
+        best = min(best, spent / count / 1e6)
+    return best
+"""
 # Each is timed for updates alone, then with a check that solves after every reading, and after every hundredth.
-SIDE_BY_SIDE = """
+SIDE_BY_SIDE = (
+    TIMER
+    + """
 import json
 from peer import eig
 
@@ -49,12 +66,16 @@ for refresh, count in (0, 100), (1, 10), (100, 200):
         times.append(least_seconds(both if refresh else learner.update, stream, count))
 print(json.dumps(times))
 """
-PCA_TIMES = """
+)
+PCA_TIMES = (
+    TIMER
+    + """
 model, stream = purepca.PCA(K, scale="standard"), readings(D, K)
 learning = least_seconds(lambda row: model.partial_fit([row]), stream, 40)
 solving = least_seconds(lambda row: model.partial_fit([row]).components_, stream, 1)
 print([learning, solving, least_seconds(lambda row: model.reconstruction_error([row]), stream, 10)])
 """
+)
 
 
 def least_heap(program, folder, low, high):

@@ -1,7 +1,6 @@
 """Programs for a board, which learn from a made-up stream. The tests and the benchmark both run them."""
 
 import random
-import time
 
 SEED = 1
 
@@ -47,16 +46,3 @@ def fit(purepca, stream, k, count):
         model.partial_fit([next(stream)])
     model.reconstruction_error([next(stream)])
     return model
-
-
-def least_seconds(job, stream, count):
-    """For each reading, in the quickest of five runs."""
-    best = 1e9
-    for _ in range(5):
-        spent = 0
-        for _ in range(count):
-            row, start = next(stream), time.ticks_us()
-            job(row)
-            spent += time.ticks_diff(time.ticks_us(), start)
-        best = min(best, spent / count / 1e6)
-    return best
