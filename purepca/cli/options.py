@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import csv
 import math
+from typing import Any
 
 from ..linalg.solvers import SOLVERS
 from ..model.pca import PCA
@@ -20,13 +22,19 @@ def add_output(parser: argparse.ArgumentParser, *aliases: str) -> None:
 def add_file(parser: argparse.ArgumentParser, weights: bool = True) -> None:
     parser.add_argument("file", metavar="FILE", help="a table of text, such as CSV; - is standard input")
     add = parser.add_argument_group("columns (by name, or by number from 1)").add_argument
-    add("--columns", action="append", metavar="A,B", help="use these only (default: every column of numbers)")
-    add("--exclude", action="append", metavar="A,B", help="leave these out")
-    add("--label", action="append", metavar="COL", help="keep it beside the scores; it colours a report")
+    add(
+        "--columns",
+        action="extend",
+        type=_names,
+        metavar="A,B",
+        help="use these only (default: every column of numbers)",
+    )
+    add("--exclude", action="extend", type=_names, metavar="A,B", help="leave these out")
+    add("--label", action="extend", type=_names, metavar="COL", help="keep it beside the scores; it colours a report")
     if weights:
         add("--weights", metavar="COL", help="how many times each row counts")
     add = parser.add_argument_group("rows").add_argument
-    add("--na", action="append", metavar="A,B", help="more marks of a missing value, such as ND,-200")
+    add("--na", action="extend", type=_names, metavar="A,B", help="more marks of a missing value, such as ND,-200")
     add("--transpose", action="store_true", help="the file's rows are the variables, as genes often are")
     add("--as-rows", action="store_true", help="analyse the rows, though they look like a covariance matrix")
     add_layout(parser)
@@ -62,6 +70,13 @@ def add_analysis(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     return group
 
 
+def table_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keywords for `read_table`: those options that the command has, and was given."""
+    names = "columns exclude label weights na transpose as_rows delimiter decimal thousands header encoding"
+    given = {name: value for name in names.split() if (value := getattr(args, name, None)) is not None}
+    return {**given, "skip_lines": _Lines(args.skip_lines or ())}
+
+
 def model_for(args: argparse.Namespace) -> PCA:
     return PCA(
         args.components,
@@ -72,6 +87,19 @@ def model_for(args: argparse.Namespace) -> PCA:
         solver=args.solver,
         missing=args.missing,
     )
+
+
+class _Lines(tuple[range, ...]):
+    def __contains__(self, line: object) -> bool:
+        return any(line in lines for lines in self)
+
+
+def _names(text: str) -> list[str]:
+    """Names are separated by commas. One that holds a comma goes in double quotes, as in a CSV file."""
+    try:
+        return list(filter(None, next(csv.reader([text], skipinitialspace=True), ())))
+    except csv.Error:
+        raise argparse.ArgumentTypeError("a name that holds a line break goes in double quotes") from None
 
 
 def _number(text: str) -> float:

@@ -14,8 +14,9 @@ from ..model.pca import PCA
 from ..model.summary import aligned, counted
 from ..numerics.projection import scores_of
 from ..tables import Batch
-from ..tables.scores import heading_line, score_lines
 from .data import Data
+from .rows import Rows, complete
+from .scores import heading_line, score_lines
 from .terminal import notice
 
 SHOWN = 10
@@ -88,13 +89,14 @@ def _score_batch(
     model: PCA, written: bool, rotated: Varimax | None, limits: Any, whole: Batch
 ) -> tuple[str, list[Outlier], int, int]:
     """A batch's lines of the scores file, its outliers, and how many of its rows were scored and dropped."""
-    batch = whole.complete() if model.missing == "drop" else whole
-    rows = scores_of(model, batch, model.whiten) if written else [[] for _ in batch.lines]
+    batch = complete(whole) if model.missing == "drop" else whole
+    table = Rows([batch])
+    rows = scores_of(model, table, model.whiten) if written else [[] for _ in batch.lines]
     if rotated and written:
-        for row, whitened in zip(rows, scores_of(model, batch, True)):
+        for row, whitened in zip(rows, scores_of(model, table, True)):
             row += times(rotated.rotation, whitened)
     beyond = []
-    for i, (_, inside, outside, is_off) in enumerate(judged(model, batch) if limits else ()):
+    for i, (_, inside, outside, is_off) in enumerate(judged(model, table) if limits else ()):
         t2, q = inside * inside, outside * outside
         rows[i] += t2, q, int(t2 > limits.t2 or q > limits.q or is_off)
         if rows[i][-1]:

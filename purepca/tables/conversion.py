@@ -1,64 +1,47 @@
-"""A chunk of lines into a batch of numbers. Nothing here touches the file, so any process can do it."""
+"""Cells into a batch of numbers. Nothing here touches the file, so any process can do it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, count, islice
-from math import isclose, isfinite, isinf, isnan
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from math import inf, isclose, isfinite, isnan
 from operator import add, not_
 
-from .cells import NUMBER, count_numbers, kind, mostly_numbers, show
+from .cells import NUMBER, Notation, count_numbers, kind, mostly_numbers, show
 from .columns import EMPTY, WEIGHTS, Field, Selection
 from .dialect import TOTAL, Cells, skip_advice
-from .notation import Notation
 
 
 class Batch:
-    """Consecutive rows. `numbers`, `texts` and `labels` have a sequence for each column; iterating gives the rows."""
+    """Consecutive rows. `numbers`, `texts` and `labels` have a sequence for each column."""
 
     def __init__(
         self, lines: Sequence[int], numbers: list[list[float]], texts: Cells, weights: list[float] | None, labels: Cells
     ) -> None:
         self.lines, self.numbers, self.texts, self.weights, self.labels = lines, numbers, texts, weights, labels
 
-    def __iter__(self) -> Iterator[tuple[float, ...]]:
-        return zip(*self.numbers)
-
     @property
     def rows(self) -> list[tuple[float, ...]]:
-        return list(self)
-
-    def column_blocks(self) -> Iterator[tuple[list[list[float]], Cells]]:
-        return iter([(self.numbers, self.texts)] if self.lines else [])
-
-    def complete(self) -> Batch:
-        """Without the rows that have a missing value."""
-        holed = [column for column in self.numbers if isnan(sum(column))]
-        keep = [not any(map(isnan, cells)) for cells in zip(*holed)]
-        if all(keep):
-            return self
-        numbers, texts, labels = ([list(compress(c, keep)) for c in x] for x in (self.numbers, self.texts, self.labels))
-        weights = self.weights and list(compress(self.weights, keep))
-        return Batch(list(compress(self.lines, keep)), numbers, texts, weights, labels)  # type: ignore[arg-type]
+        return list(zip(*self.numbers))
 
 
 class Converter:
-    def __init__(self, chosen: Selection, notation: Notation, keep_missing: bool, last_sampled: int) -> None:
+    def __init__(self, chosen: Selection, notation: Notation, keep_missing: bool, sampled: Sequence[int]) -> None:
         self.chosen, self.notation = chosen, notation
-        self._keep_missing, self._last_sampled = keep_missing, last_sampled
+        self._keep_missing, self._first_line, self._last_sampled = keep_missing, sampled[0], sampled[-1]
 
     def convert(self, lines: Sequence[int], cells: Cells) -> Batch:
         chosen, width = self.chosen, len(self.chosen.features)
         columns = chosen.features + chosen.weights
         numbers, texts = map(list, zip(*(self.notation.read(cells[column.index]) for column in columns)))
-        if faults := [(i, j) for j, pair in enumerate(zip(columns, numbers)) for i in islice(self._faults(*pair), 1)]:
-            i, j = min(faults)
+        i, j = min((self._first_fault(*pair), j) for j, pair in enumerate(zip(columns, numbers)))
+        if i < len(lines):
             column, cell = columns[j], cells[columns[j].index][i]
             line, place = (column.line, lines[i]) if column.line else (lines[i], column.index + 1)
             where = f"line {line}, column {place}" + f" ({show(column.name)})" * bool(column.heading)
             what = show(cell) if cell.strip() else "the empty cell"
-            raise ValueError(f"{where}: {what} {self._problem(column, i, lines, cells, isnan(numbers[j][i]))}")
+            raise ValueError(f"{where}: {what} {self._problem(column, i, lines, cells, numbers[j][i])}")
         for column in chosen.watched if lines[-1] > self._last_sampled else ():
             if (len(lines) > 15 or column.role == EMPTY) and mostly_numbers(cells[column.index]):
                 line = next(line for line, cell in zip(lines, cells[column.index]) if kind(cell) == NUMBER)
@@ -69,30 +52,30 @@ class Converter:
         labels = [list(map(str.strip, cells[column.index])) for column in chosen.labels]
         return Batch(lines, numbers[:width], texts[:width], numbers[-1] if chosen.weights else None, labels)
 
-    def _faults(self, column: Field, values: list[float]) -> Iterable[int]:
-        """The positions of the values that are not allowed."""
+    def _first_fault(self, column: Field, values: list[float]) -> int:
+        """The place of the first value that is not allowed, or else the number of values."""
         if column.role == WEIGHTS:
-            return (i for i, x in enumerate(values) if x < 0 or not isfinite(x))
-        if isfinite(sum(values)):
-            return ()
-        return compress(count(), map(isinf, values) if self._keep_missing else map(not_, map(isfinite, values)))
+            return next((i for i, x in enumerate(values) if not 0 <= x < inf), len(values))
+        suspects = () if isfinite(sum(values)) else compress(count(), map(not_, map(isfinite, values)))
+        return next((i for i in suspects if not (self._keep_missing and isnan(values[i]))), len(values))
 
-    def _problem(self, column: Field, i: int, lines: Sequence[int], cells: Cells, missing: bool) -> str:
+    def _problem(self, column: Field, i: int, lines: Sequence[int], cells: Cells, value: float) -> str:
         cell, features = cells[column.index][i], [cells[other.index] for other in self.chosen.features]
-        row = [other[i] for other in features]
-        option = skip_advice(list(zip(lines, map(list, zip(*cells)))), i, len(cells))
-        skip = f". If the line holds units or a remark, pass {option}" * (not column.line and not count_numbers(row))
+        row, may_be_header = [other[i] for other in features], lines[i] == self._first_line and column.heading is None
+        skip = ". If the line holds names, such as years, pass --header" * may_be_header
+        if not column.line and (may_be_header or not count_numbers(row)):
+            skip += ". " + skip_advice(list(zip(lines, map(list, zip(*cells)))), i, len(cells))
         mark = cell.strip() if cell.strip().isalnum() else show(cell)
         na = f". If it marks a missing value, pass --na {mark}" + " --missing drop" * (not self._keep_missing)
-        if column.role == WEIGHTS and (missing or kind(cell) != NUMBER or cell.strip().startswith("-")):
+        if column.role == WEIGHTS and (value != inf or kind(cell) != NUMBER):
             return "is not a weight: give a number that is 0 or more"
-        if missing:
+        if isnan(value):
             return f'is a missing value: fill it in, or pass --missing drop or --missing impute (missing="keep"){skip}'
         if complaint := self.notation.complaint(cell):
             return complaint
         if sum(other.count(cell) for other in features) > row.count(cell) and count_numbers(cells[column.index]):
             return f"is not a number, and comes again{na}"
-        if skip and len(row) > 1:
+        if len(row) > 1 and not count_numbers(row):
             return "is not a number" + na * (len({*row}) == 1) + skip
         return f"is not a number: correct it, or pass --label {show(column.name)} if the column holds labels{na}{skip}"
 

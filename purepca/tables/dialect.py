@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, groupby, islice, repeat, takewhile
 
-from .cells import BROKEN, MISSING, NUMBER, TEXT, count_numbers, kind, mainly_digits, plain_number, show
+from .cells import BROKEN, MISSING, NUMBER, TEXT, count_numbers, is_numeric_line, kind, plain_number, show
 
 Record = tuple[int, list[str]]  # the number of a row's first line, and its cells
 Cells = Sequence[Sequence[str]]  # a sequence for each column
@@ -18,38 +18,33 @@ Chunk = tuple[int, list[str]]  # the number of a line, and the lines from there 
 NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 _SPELLED = {"\\t": "\t", **{name[:-1]: mark for mark, name in NAMES.items()}}
 TOTAL = r"(?i)\s*(grand total|total|sum|gesamt|mean|average|avg)s?:?\s*"
-_LAST_DECLARATION = {"%": r"(?i)\s*@data\s*$", "!": "!series_matrix_table_begin", "#": r"(?i)sep=.\r?\n"}
-_ATTRIBUTE = r"""(?im)^[ \t]*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(numeric|real|integer)?"""
+_OPENINGS = {"@data": "%", "!series_matrix_table_begin": "!"}  # of Weka's ARFF and NCBI's GEO, with their comments
+_BLANK, _RULE = ' \t\r\n\f\v"`\xa0\x1a', "-=+:"
 
 
 class Dialect:
     """How one file separates its cells, worked out from its first lines. A space stands for any run of blanks."""
 
     def __init__(self, sample: Sequence[str], delimiter: str | None, skip_lines: Container[int]) -> None:
-        text, self._skip_lines = "".join(sample), skip_lines
-        # Weka's ARFF declares each column's name and type, NCBI's GEO its samples, and Excel the delimiter.
-        self.attributes = re.findall(_ATTRIBUTE, text) if "@" in text else []
-        self._comment = "%" if self.attributes else "!" if "!series_matrix_table_begin" in text else "#"
-        self._quote = "'" if self.attributes and '"' not in text else '"'
-        last, top = _LAST_DECLARATION[self._comment], sample[:1] if self._comment == "#" else sample
-        self.declared_lines = next((number for number, line in enumerate(top, 1) if re.match(last, line)), 0)
+        openings = ((n, mark) for n, line in enumerate(sample, 1) if (mark := _OPENINGS.get(line.strip().lower())))
+        self.declared_lines, self._comment = next(openings, (0, "#"))
+        if sample[0].rstrip("\r\n")[:-1].lower() == "sep=":  # Excel's
+            self.declared_lines, delimiter = 1, delimiter or sample[0][4]
+        self._quote = "'" if self._comment == "%" and '"' not in "".join(sample[self.declared_lines :]) else '"'
+        self._skip_lines, self.notes = skip_lines, dict[bool, str]()
         numbered = islice(enumerate(sample, 1), self.declared_lines, None)
-        lines = [line for number, line in numbered if number not in skip_lines and line.strip().strip(",;|\t -=+:")]
+        lines = [line for n, line in numbered if n not in skip_lines and line.strip(",;|" + _BLANK + _RULE)]
         plain = [line for line in lines if line.lstrip()[:1] != self._comment]
         if len(plain) < 3:  # every row's label may start with #
             plain = [line for line in lines if line in plain or re.match(r"\s*#[^ #].*[,;|\s]-?\d", line)]
-        if delimiter is None:
-            delimiter = text[4] if self.declared_lines and self._comment == "#" else _find_delimiter(plain)
-        self.delimiter = _SPELLED.get(delimiter, delimiter)
+        self.delimiter = _find_delimiter(plain) if delimiter is None else _SPELLED.get(delimiter, delimiter)
         if len(self.delimiter) != 1 or self.delimiter in '"\r\n':
             raise ValueError(f"--delimiter must be one character, or tab or space, not {delimiter!r}")
-        self._blank = self.delimiter + ' \t\r\n\f\v"\xa0\x1a'
         spaced = [line for line in plain[-60:] if self.delimiter == " " and count_numbers(line.split()[-3:])]
         widths = Counter(width for line in reversed(spaced) for width in dict.fromkeys(map(len, _readings(line))))
         self._aligned_width = max(widths, key=widths.__getitem__, default=0)
-        rows = [self.split(line) for line in plain[-8:]] or [[]]
+        rows = list(map(self.split, plain[-8:])) or [[]]
         self._example = rows[main_run(rows)[0][-1]]
-        self.notes: dict[bool, str] = {}
 
     def split(self, line: str, more: Iterable[str] = ()) -> list[str]:
         """The cells of a line. A quoted cell may go on in `more`."""
@@ -68,14 +63,13 @@ class Dialect:
 
     def records(self, lines: Iterable[str], first: int = 1) -> Iterator[Record]:
         """The rows among some lines, without comments, rules and empty rows."""
-        numbered = enumerate(lines, first)
-        more, blank_or_rule = (line for _, line in numbered), self._blank + "-=+:"
+        numbered, blank = enumerate(lines, first), self.delimiter + self._quote + _BLANK
+        more = (line for _, line in numbered)
         for number, line in numbered:
-            content = line.lstrip(blank_or_rule)
-            empty = not content and ("---" in line or "===" in line or not line.strip(self._blank))
-            if empty or line.isspace() or number <= self.declared_lines or number in self._skip_lines:
+            is_empty = not line.strip(blank + _RULE * ("---" in line or "===" in line)) or line.isspace()
+            if is_empty or number <= self.declared_lines or number in self._skip_lines:
                 continue
-            if content[:1] == self._comment == line.lstrip(" ")[0] and self._is_comment(number, line):
+            if line.lstrip(" ")[0] == self._comment and self._is_comment(number, line):
                 continue
             cells = self.split(line, more)
             for cell in cells if self._quote in line else ():
@@ -85,26 +79,25 @@ class Dialect:
             yield number, cells
 
     def chunks(self, lines: Iterator[str], first: int, size: int) -> Iterator[Chunk]:
-        """Runs of about `size` lines that can be read apart: none ends inside a quoted cell or a footer."""
-        while chunk := list(islice(lines, size)):
-            if not mainly_digits(chunk[-1][:200]):
+        """Runs of about `size` lines that split no footer. A last row that may go on in quotes waits for the next."""
+        held: list[str] = []
+        while chunk := held + (fresh := list(islice(lines, size))):
+            if not is_numeric_line(chunk[-1][:200]):
                 chunk += islice(lines, size)
-            if self._quote in "".join(chunk) and any(line.count(self._quote) % 2 for line in chunk):
-                length, ahead, chunk = len(chunk), chain(chunk, lines), []
-                for _ in self.records(_copied(ahead, chunk), first):
-                    if len(chunk) >= length:
-                        break
-            yield first, chunk
-            first += len(chunk)
+            end = len(chunk)
+            if fresh and self._quote in "".join(chunk) and any(line.count(self._quote) % 2 for line in chunk):
+                end = max((number - first for number, _ in self.records(chunk, first)), default=end)
+            yield first, chunk[:end]
+            first, held = first + end, chunk[end:]
 
     def cut(self, chunk: Chunk, width: int) -> tuple[Sequence[int], Cells]:
         """The line of each row in a chunk, and the columns. One call cuts them all if every line is a plain row."""
-        first, lines = chunk
+        (first, lines), mark = chunk, self.delimiter
         numbers, text = range(first, first + len(lines)), "".join(lines)
         skips = self._comment in text or (self._skip_lines and any(n in self._skip_lines for n in numbers))
-        if not skips and all(map(str.lstrip, lines, repeat(self._blank + "-=+:"))):
-            mark, bare = self.delimiter, self._quote not in text and "\r" not in text
-            if bare and mark != " " and set(map(str.count, lines, repeat(mark))) == {width - 1}:
+        if not skips and all(map(str.lstrip, lines, repeat(mark + _BLANK + _RULE))):
+            is_bare = mark != " " and self._quote not in text and "\r" not in text
+            if is_bare and set(map(str.count, lines, repeat(mark))) == {width - 1}:  # twice as fast as csv.reader
                 cells = text.removesuffix("\n").replace("\n", mark).split(mark)
                 return numbers, [cells[j::width] for j in range(width)]
             with suppress(csv.Error):
@@ -117,13 +110,13 @@ class Dialect:
         return csv.reader(lines, delimiter=self.delimiter, quotechar=self._quote, skipinitialspace=True)
 
     def _is_comment(self, number: int, line: str) -> bool:
-        """#DIV/0! in the first column, or a label such as #12, does not start a comment."""
-        cells = self.split(line)
-        if len(cells) >= len(self._example) and kind(cells[0]) in (MISSING, BROKEN) and cells[0].strip("# "):
+        """#DIV/0! in the first column, or a label such as #12 in a column of labels, does not start a comment."""
+        cells, example = self.split(line), self._example
+        if len(cells) >= len(example) and kind(cells[0]) in (MISSING, BROKEN) and cells[0].strip("# "):
             return False
-        if self._comment != "#" or len(cells) != len(self._example) or not count_numbers(cells[1:]):
+        if self._comment != "#" or len(cells) != len(example) or not count_numbers(cells[1:]):
             return True
-        skipped = line.lstrip()[1:2] in " #" or count_numbers(self._example[:1]) > 0
+        skipped = line.lstrip()[1:2] in " #" or kind(example[0]) == NUMBER
         fate = "skipped as a comment" if skipped else "read as a row: a comment starts with '# '"
         self.notes.setdefault(skipped, f"Line {number} starts with # but looks like a row. It was {fate}.")
         return skipped
@@ -131,10 +124,7 @@ class Dialect:
 
 def filled(cells: Sequence[str]) -> int:
     """The number of cells, not counting those that trailing separators make."""
-    count = len(cells)
-    while count and not cells[count - 1].strip():
-        count -= 1
-    return count
+    return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)
 
 
 def main_run(rows: Sequence[list[str]]) -> tuple[range, float]:
@@ -151,35 +141,32 @@ def main_run(rows: Sequence[list[str]]) -> tuple[range, float]:
 def to_columns(records: Sequence[Record], width: int) -> tuple[Sequence[int], Cells]:
     for i, (line, cells) in enumerate(records):
         if len(cells) != width and (len(cells) < width or filled(cells) > width):
+            fault = f"line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table has {width}"
+            if not i and records[1:] and all(len(row) == len(cells) + k for k, (_, row) in enumerate(records)):
+                raise ValueError(f"{fault}: pass --covariance if this is a triangle of a matrix, or else mend the line")
             quote = "quote what holds the delimiter (a name's space, a decimal comma, a thousands separator)"
-            cure = "mend the row" if len(cells) < width else quote
-            raise ValueError(
-                f"line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table has {width} columns: "
-                f"{cure}, or leave it out with {skip_advice(records, i, width)}"
-            )
+            raise ValueError(f"{fault}: {'mend it' if len(cells) < width else quote}. {skip_advice(records, i, width)}")
     return [line for line, _ in records], list(islice(zip(*(cells for _, cells in records)), width))
 
 
 def skip_advice(records: Sequence[Record], i: int, width: int) -> str:
-    """The option that skips a record together with the remarks and totals next to it."""
+    """How to skip a record with the remarks and totals next to it, or all above them if they end in names."""
 
     def is_remark(record: Record) -> bool:
         cells = record[1]
-        is_row = count_numbers(cells) > (filled(cells) < width) or mainly_digits(" ".join(cells))
+        is_row = count_numbers(cells) > (filled(cells) < width) or is_numeric_line(" ".join(cells))
         return not is_row or any(re.fullmatch(TOTAL, cell) for cell in cells)
 
     above, below = ([records[i], *takewhile(is_remark, side)] for side in (records[:i][::-1], records[i + 1 :]))
-    return "--skip-lines " + span(above[-1][0], below[-1][0])
+    (last, cells), rows_above = below[-1], i + 1 - len(above)
+    cures = [f"If the line holds units or a remark, pass --skip-lines {span(above[-1][0], last)}"]
+    if last > 1 and len(set(cells)) == filled(cells) == width and rows_above < min(4, len(records) - i - len(below)):
+        cures.insert(not rows_above, f"If line {last} holds the names, pass --skip-lines {span(1, last - 1)}")
+    return ". ".join(cures)
 
 
 def span(first: int, last: int) -> str:
     return f"{first}-{last}" if last > first else str(first)
-
-
-def _copied(lines: Iterable[str], copy: list[str]) -> Iterator[str]:
-    for line in lines:
-        copy.append(line)
-        yield line
 
 
 def _find_delimiter(lines: list[str]) -> str:

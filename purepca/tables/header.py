@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
-from math import nan
+from itertools import takewhile
+from math import factorial, nan
 from operator import lt, sub
-from typing import Any
 
-from .cells import BROKEN, NUMBER, TEXT, count_numbers, fold, kind, mainly_digits, mostly_numbers, plain_number, show
-from .dialect import Dialect, Record, filled, main_run, skip_advice, span
+from .cells import NUMBER, TEXT, count_numbers, fold, is_numeric_line, kind, mostly_numbers, plain_number
+from .dialect import Dialect, Record, filled, main_run, span
 
-# What people write above the labels of a table whose other names are numbers.
+_ODD = 0.01  # a first row with a smaller chance is not simply taken for data
 _CORNERS = ("id", "name", "label", "sample", "subject", "class", "group", "country", "region", "year", "date")
-_MISTYPED = r"\s*[-+]?\d[\doOlI]*(\D?\.+\D?\d[\doOlI]*)?\s*"
-DATA, DOUBTFUL, NAMES = range(3)
+_SENTENCE = r"[A-Z][a-z]+( [a-z]+)+[.:]?\s*"
+_MISTYPED = r"\s*[-+]?\d[\doOlI]*(\D?\.+\D?\d[\doOlI]*)?\s*"  # 4o.5 and 1..5
 
 
 class Top:
@@ -23,147 +24,85 @@ class Top:
     """
 
     def __init__(self, records: list[Record], text: Sequence[str], dialect: Dialect) -> None:
-        self._records, self._dialect, self._rows = records, dialect, [cells for _, cells in records]
-        self._text = text
-        run = main_run(self._rows)[0]
-        probes = [self._rows[i] for i in run[:: -max(len(run) // 4, 1)]]
+        self._lines, self._text, self._dialect = [line for line, _ in records], text, dialect
+        self._rows = rows = [cells for _, cells in records]
+        run = main_run(rows)[0]
+        probes = [rows[i] for i in run[:: -max(len(run) // 4, 1)]]
         probes = [cells for cells in probes if NUMBER in map(kind, cells)] or probes
-        self._length, self.width, self._last = len(probes[0]), max(map(filled, probes)), run[-1]
+        self._length, self.width = len(probes[0]), max(map(filled, probes))
         self._numeric = [j for j, cells in enumerate(zip(*probes)) if mostly_numbers(cells)]
+        self._example, self._spaced = text[self._lines[run[-1]] - 1], dialect.delimiter == " "
+        half = len(self._numeric) / 2
+        whole = (i for i, cells in enumerate(rows) if self._fits(cells) and count_numbers(self._given(cells)) > half)
+        self._first = next(whole, run[-1] if self._numeric else 1)
+        for cells in rows[: self._first * bool(self._numeric)]:
+            if len(cells) == self.width + 1 and cells[0].endswith(":"):  # NIST's "Data:  y  x"
+                del cells[0]
 
     def split(self, header: bool | None, match: Sequence[str] | None) -> tuple[int, list[str] | None, int]:
         """The table's first record, its names (None without any; "" over row names) and its first record of data."""
-        rows, half = self._rows, len(self._numeric) / 2
-        whole = (i for i, cells in enumerate(rows) if self._fits(cells) and count_numbers(self._given(cells)) > half)
-        start = next(whole, self._last if half else 1)
-        wanted = {*map(fold, match or ())}
-        at = next((i for i, cells in enumerate(rows[: start + 1]) if wanted and wanted <= {*map(fold, cells)}), None)
-        matched, at = at is not None, self._best(start) if at is None else at
-        if at is None or not (matched or (self._naming(rows[at])[0] >= half and self._fits(rows[at]))):
-            top, start = 0 if at is None else at + 1, min(start, len(rows) - 1) if half else 0
-            while start > top and self._judge(start) == DATA and self._may_be_row(rows[start - 1]):
-                if self._is_set_off(start - 1) and not self._fits(rows[start - 1]):  # a setting, such as "Scans,32"
-                    break
-                start -= 1
-            if self._judge(start) == NAMES or (header and at is None):
-                at = start
-            elif at is None:
-                start = next((i for i in range(start) if self._fits(rows[i]) and self._may_be_row(rows[i])), start)
-        if at is not None and header is not False:
-            return at, self._names(at), at + 1
-        start = start if at is None else at
-        self.width = max(filled(cells) for cells in rows[start:] if len(cells) == self._length)
-        return start, self._names_in_comment(self._records[start][0]) if header is None else None, start
+        wanted, top = {*map(fold, match or ())}, self._rows[: self._first + 1]
+        at = next((i for i, cells in enumerate(top) if wanted and wanted <= {*map(fold, cells)}), None)
+        if at is None:
+            at = self._line_of_words() if header is False else self._line_of_numbers(self._line_of_words(), not header)
+        start = self._first_row() if at is None else at
+        if header or (header is None and at is not None):
+            return start, self._names(start, bool(header)), start + 1
+        self.width = max(filled(cells) for cells in self._rows[start:] if len(cells) == self._length)
+        return start, self._names_in_comment(self._lines[start]) if header is None else None, start
 
-    def refuse_other_header(self, names: list[str] | None, start: int) -> None:
-        """A line of words high among the data could be units, or the true header below a preamble."""
-        data, least = self._records[start:], self._naming(names) if names else (len(self._numeric), 0)
-        j, high = min(self._numeric, default=0), data[: len(data) // 2 + 1] if self._numeric else []
-        for i, (line, cells) in enumerate(high):
-            wordy = j < len(cells) and kind(cells[j]) == TEXT and self._fits(cells) and not self._may_be_row(cells)
-            if wordy and line > 1 and self._naming(cells) >= least and sum(cells[j] in row for _, row in data) == 1:
-                cures = [f"if the line holds units or a remark, pass {skip_advice(data, i, self.width)}"]
-                cures.insert(bool(names), f"if it holds the names, pass --skip-lines {span(1, line - 1)}")
-                raise ValueError(f"line {line}, column {j + 1}: {show(cells[j])} is not a number: {'; '.join(cures)}")
-
-    def refuse_doubtful_row(self, start: int) -> None:
-        line, cells = self._records[start]
-        for j in (j for j, cell in zip(self._numeric, self._given(cells)) if kind(cell) == TEXT):
-            raise ValueError(
-                f"line {line}, column {j + 1}: {show(cells[j])} is not a number. Correct it; or pass --skip-lines "
-                f"{line} if the line is a title, or --header if it holds the column names (such as years)"
-            )
-        if self._judge(start) != DATA:
-            raise ValueError(f"line {line} could be names, such as years, or data: pass --header or --no-header")
-
-    def _fits(self, cells: list[str]) -> bool:
-        return len(cells) >= self.width and filled(cells) <= self._length
-
-    def _is_set_off(self, i: int) -> bool:
-        """Whether a blank line or a rule comes next."""
-        return any(below > self._records[i][0] + 1 for below, _ in self._records[i + 1 : i + 2])
-
-    def _given(self, cells: list[str]) -> list[str]:
-        """A line's cells in the columns of numbers."""
-        return [cells[j] for j in self._numeric if j < len(cells)]
-
-    def _may_be_row(self, cells: list[str]) -> bool:
-        """Whether a line could be a damaged row: cut short, cut wrongly, or with bad cells."""
-        given = self._given(cells)
-        if given and TEXT not in (BROKEN if re.fullmatch(_MISTYPED, cell) else kind(cell) for cell in given):
-            return filled(cells) > 1 or any(map(str.strip, given))
-        if filled(cells) == self.width > len(given) == 1:  # its labels may come again below
-            return any({*cells} - {*given} <= {*row} and count_numbers(row) for row in self._rows)
-        return mainly_digits(" ".join(cells)) or (filled(cells) == self.width and count_numbers(given) > 0)
-
-    def _naming(self, cells: list[str]) -> tuple[int, int]:
-        """How many columns of numbers a line gives names of their own, and how many columns in all."""
-        if not self._fits(cells) and cells[-1].strip():  # names that are too few or too many line up on the right
-            cells = ([""] * self.width + cells)[-self.width :]
-        return len({*map(str.strip, self._given(cells))} - {""}), sum(map(bool, map(str.strip, cells)))
-
-    def _best(self, start: int) -> int | None:
-        """Among equals, the first after a blank line. One of the wrong width counts if it touches the rows."""
-        ranks: list[tuple[Any, ...]] = []
-        misfits = gaps = 0
-        for i, (line, cells) in reversed(list(enumerate(self._records[:start]))):
+    def _line_of_words(self) -> int | None:
+        """The line that names the most columns. Among equals, the one that opens the paragraph nearest the rows."""
+        ranks, gaps, remarks = [], 0, 0
+        for i, cells in reversed(list(enumerate(self._rows[: self._first]))):
             gaps += self._is_set_off(i)
-            prose = ", " in self._text[line - 1] and ", " not in self._text[self._records[self._last][0] - 1]
-            remark, touches = prose or count_numbers(cells), not (gaps or misfits or ranks)
-            unlike = 0 in self._numeric or not self.width / 2 <= len(cells) <= self.width
-            title = remark or (self._dialect.delimiter == " " and unlike)
-            one_short = len(cells) == self.width - 1 and not remark and not (gaps and (title or i < start - 1))
-            fits = self._fits(cells) or one_short or (len(cells) == self.width + 1 and cells[0].endswith(":"))
-            single = self.width == 1 or (fits and touches and len(cells) == 1)
             if self._may_be_row(cells):
                 continue
-            if (fits or (touches and not title)) if filled(cells) > 1 else single:
-                ranks.append((fits, self._naming(cells), -gaps - misfits, not prose, -i))
-            elif (misfits := misfits + 1) > 2:
+            fits, is_prose = self._fits(cells) and filled(cells) >= min(self.width, 2), self._is_prose(i)
+            if fits or not (gaps or remarks or is_prose or count_numbers(cells) or self._is_title(cells)):
+                ranks.append((fits, _names_in(self._given(cells)), _names_in(cells), -gaps - remarks, not is_prose, -i))
+            elif (remarks := remarks + 1) > 2:
                 break
-        return -int(max(ranks)[-1]) if ranks else None
+        return -max(ranks)[-1] if ranks else None
 
-    def _judge(self, at: int) -> int:
-        """Names that are numbers (years, wavelengths, 0 1 2) follow a name, and a pattern that the rows below lack."""
-        cells, below = self._rows[at], [cells for cells in self._rows[at + 1 : at + 41] if len(cells) >= self.width]
-        indexed = _are_row_names([row[0] for row in below])
-        cells = [""] * (len(cells) == self.width - 1 and indexed and kind(cells[0]) != TEXT) + cells
-        places = [j for j, cell in enumerate(cells[: self.width]) if plain_number(cell) is not None]
-        if not (places and below and self._fits(cells)):
-            return DATA
-        first, *body = ([nan if (x := plain_number(row[j])) is None else x for j in places] for row in [cells, *below])
-        corner, named = cells[0].strip().lower(), NAMES if places[0] else DOUBTFUL
-        cornered = corner in _CORNERS or (not corner and (indexed or 0 not in self._numeric))
-        cornered = cornered and (self._fits(self._rows[at]) or first[0] == 0)  # or it may be a row cut short
+    def _line_of_numbers(self, words: int | None, asks: bool) -> int | None:
+        """The first row, if it is a series such as years that names the columns better than the line of words."""
+        rows, names = self._rows, [] if words is None else self._rows[words]
+        is_named = self._fits(names) and 2 * _names_in(self._given(names)) > len(self._numeric)
+        is_title = words is None or self._is_prose(words) or (self._spaced and self._is_set_off(words))
+        limit = _ODD if is_title else _ODD**3
+        for i in range(max(self._first - 1, 0 if words is None else words + 1), min(self._first + 1, len(rows))):
+            cells = ["?"] * (len(rows[i]) == self.width - 1 and kind(rows[i][0]) != TEXT) + rows[i]  # as R writes it
+            if not self._fits(cells) or not ((is_series := _is_series(cells)) or self._spaced or not is_named):
+                continue
+            chance = _chance(cells[: self.width], list(takewhile(self._fits, rows[i + 1 : i + 31])))
+            if is_series and chance <= limit / 10 and not is_named:
+                return i
+            if asks and i == self._first and chance < limit:
+                line = self._lines[i]
+                cure = "or --no-header" if words is None else f"and, if it is names, --skip-lines {span(1, line - 1)}"
+                raise ValueError(f"line {line} could be names, such as years, or data: pass --header {cure}")
+        return words
 
-        def stands_out(pattern: Callable[[list[float]], bool]) -> bool:
-            return pattern(first) and 2 * sum(map(pattern, body)) < len(body)
+    def _first_row(self) -> int:
+        """Without a header, the data takes in all that could be a damaged row, but for settings above a blank line."""
+        rows, start = self._rows, self._first if self._numeric else 0
+        while start and self._may_be_row(rows[start - 1]) and not self._is_set_off(start - 1):
+            start -= 1
+        return next((i for i in range(start) if self._fits(rows[i]) and self._may_be_row(rows[i])), start)
 
-        if stands_out(_years) or stands_out(lambda row: _years(row) and _even(row)):
-            return named if first[1:] or cornered else DOUBTFUL
-        if not _ordered(first):
-            return DATA
-        columns = [[x for x in column if x == x] or [0] for column in zip(*body)]
-        above = min(first) > 2 * max(max(map(abs, column)) for column in columns)
-        outside = 2 * sum(not min(column) <= x <= max(column) for x, column in zip(first, columns)) > len(first)
-        even, worded = stands_out(_even), TEXT in map(kind, self._given(cells))
-        long = len(first) > 7 and (even or (outside and stands_out(_ordered)))
-        if long or (cornered and (_whole(first) or above or len(first) > 2)) or (above and (even or worded)):
-            return named
-        whole = _whole(first) and not any(map(_whole, body))
-        odd = above or (whole and (outside or len(first) > 2)) or (even and (outside or len(first) > 4))
-        return DOUBTFUL if (odd and len(body) > 4) or (whole and first == list(range(len(first)))) else DATA
-
-    def _names(self, at: int) -> list[str]:
-        line, names, body = self._records[at][0], [name.strip() for name in self._rows[at]], self._rows[at + 1 :]
+    def _names(self, at: int, insisted: bool) -> list[str]:
+        """R writes no name above its row names, so a header may be one short."""
+        line, names, body = self._lines[at], [name.strip() for name in self._rows[at]], self._rows[at + 1 :]
         if not body:
             raise ValueError(f"there are no rows of data below the column names on line {line}")
-        if len(names) == self.width + 1 and names[0].endswith(":"):  # NIST's "Data:"
-            del names[0]
         if len(names) < self.width and not any(len(cells) == len(names) and count_numbers(cells) for cells in body):
-            by_commas = self._dialect.delimiter == "," and not self._text[self._records[at + 1][0] - 1].startswith('"')
-            unique = _are_row_names([cells[0] for cells in body])
-            if (unique and not by_commas) if 0 in self._numeric else (unique or self._dialect.delimiter == " "):
+            # Whole numbers could also be cut from 1,234, or be data below a title. R quotes, indents or counts them.
+            firsts, is_text = [cells[0] for cells in body], 0 not in self._numeric
+            is_marked = insisted or self._example[0] == '"' or self._text[line - 1][0] == " " or is_text
+            if self._dialect.delimiter != ",":
+                is_marked |= firsts[:3] == ["1", "2", "3"] or not (self._spaced or len(names) == 1)
+            if (is_marked and _are_row_names(firsts)) or (self._spaced and is_text):
                 names.insert(0, "")
             elif len(names) == self.width - 1:
                 raise ValueError(
@@ -177,18 +116,102 @@ class Top:
         """numpy.savetxt writes its header as a comment."""
         comment = next((text.strip() for text in reversed(self._text[: line - 1]) if text.strip()), "")
         text = comment.lstrip("# ") if comment.startswith("#") else ""
-        for cells in (text.split(",") if self._dialect.delimiter == " " else [], self._dialect.split(text)):
+        for cells in (text.split(",") if self._spaced else [], self._dialect.split(text)):
             if filled(cells) == self.width and TEXT in map(kind, cells) and not count_numbers(cells):
                 return [name.strip() for name in cells]
         return None
+
+    def _given(self, cells: list[str]) -> list[str]:
+        """A line's cells in the columns of numbers."""
+        return [cells[j] for j in self._numeric if j < len(cells)]
+
+    def _fits(self, cells: list[str]) -> bool:
+        return len(cells) >= self.width and filled(cells) <= self._length
+
+    def _is_set_off(self, i: int) -> bool:
+        """Whether a blank line or a rule comes next."""
+        return self._lines[i + 1 : i + 2] > [self._lines[i] + 1]
+
+    def _may_be_row(self, cells: list[str]) -> bool:
+        """Whether a line could be a damaged row: cut short, cut wrongly, or with bad cells."""
+        given = self._given(cells)
+        if given and not any(kind(cell) == TEXT and not re.fullmatch(_MISTYPED, cell) for cell in given):
+            return filled(cells) > 1 or any(map(str.strip, given))
+        if filled(cells) == self.width > len(given) == 1:  # its labels may come again below
+            return any({*cells} - {*given} <= {*row} and count_numbers(row) for row in self._rows)
+        return is_numeric_line(" ".join(cells)) or (filled(cells) == self.width and count_numbers(given) > 0)
+
+    def _is_prose(self, i: int) -> bool:
+        """Whether a line has commas and spaces as a sentence has them, and not as the rows have."""
+        text, is_plain = self._text[self._lines[i] - 1], self._spaced or self.width == 1
+        return (", " in text and ", " not in self._example) or (is_plain and bool(re.fullmatch(_SENTENCE, text)))
+
+    def _is_title(self, cells: list[str]) -> bool:
+        """Words of the wrong width are taken for names if a delimiter parts them, or if the rows may have names."""
+        if len(cells) > 1 and not self._spaced:
+            return filled(cells) < 2
+        if self._spaced and 0 not in self._numeric:
+            return not any(0 <= len(row) - len(cells) <= 1 and count_numbers(row) for row in self._rows)
+        firsts = [row[0].lstrip("-") for row in self._rows[self._first :]]
+        is_cut = self._dialect.delimiter == "," and all(map(str.isdigit, firsts))  # from 1,5 or 1,234
+        return len(cells) != self.width - 1 or not (is_cut or _are_row_names(firsts))
+
+
+def _names_in(cells: list[str]) -> int:
+    return len({*map(str.strip, cells)} - {""})
+
+
+def _is_series(cells: list[str]) -> bool:
+    """Whether a name comes first and then years, wavelengths, or whole numbers in order after a word such as "id"."""
+    line = [x for x in map(plain_number, cells) if x is not None]
+    if not line or plain_number(cells[0]) is not None:
+        return False
+    is_numbered = _whole(line) and cells[0].strip().lower() in ("", *_CORNERS)
+    return _years(line) or (_ordered(line) and (len(line) > 7 or is_numbered or (_even(line) and min(line) >= 100)))
+
+
+def _chance(cells: list[str], below: list[list[str]]) -> float:
+    """About the chance that a row of data looks as much like numbered names (years, wavelengths, 0 1 2) as this line.
+
+    Each trait of such names that the line has multiplies the chance by the share of the rows below that have it too.
+    """
+    given = {j: x for j, x in enumerate(map(plain_number, cells)) if x is not None}
+    line = list(given.values())
+    if not (line and below and len(set(line)) == len(line) and (_whole(line) or _ordered(line))):
+        return 1
+    rows = [[nan if (x := plain_number(row[j])) is None else x for j in given] for row in below]
+
+    def share(trait: Callable[[list[float]], bool], one_in: float) -> float:
+        """A trait that no row has is rarer than one in these rows, and than `one_in` rows of any numbers."""
+        return (sum(map(trait, rows)) / len(rows) or 1 / (len(rows) + one_in)) if trait(line) else 1
+
+    orders, rare = factorial(min(len(line), 12)) / 2, 1 / (len(rows) + 2)
+    lead = 1 if 0 in given else _chance_of_label(cells[0].strip(), [row[0].strip() for row in below])
+    chance = lead * min(share(_ordered, orders), share(_even, 5 * orders)) * share(_years, 1 / _ODD)
+    for x, column in zip(line, ([y for y in column if y == y] for column in zip(*rows))):
+        if lead > _ODD and (_even([x, *column]) if len(rows) > 4 else 0 < min(line) <= max(line) < 10):
+            return 1  # the first step of a count or a clock, or the 1 2 3 of a small example
+        if column and _whole(line):
+            chance *= sum(y % 1 == 0 for y in column) / len(column) or rare
+        if len(column) > 2 and (gap := max(min(column) - x, x - max(column))) > (spread := max(column) - min(column)):
+            chance *= rare * max(2 * spread / gap, 0.1)
+    return chance
 
 
 def _are_row_names(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) and (all(map(str.isdigit, map(str.strip, cells))) or not mostly_numbers(cells))
 
 
+def _chance_of_label(label: str, labels: list[str]) -> float:
+    """s1 is like s2. One that is like no other is as likely as the labels that come once (Good, Biometrika, 1953)."""
+    if label.lower() in _CORNERS or (not label and (_are_row_names(labels) or not mostly_numbers(labels))):
+        return _ODD / 10
+    stems = Counter(other.rstrip("0123456789") for other in labels)
+    return 1 if label.rstrip("0123456789") in stems else (list(stems.values()).count(1) + 1) / (len(labels) + 2)
+
+
 def _ordered(row: list[float]) -> bool:
-    return len(row) > 1 and (all(map(lt, row, row[1:])) or all(map(lt, row[1:], row)))
+    return all(map(lt, row, row[1:])) or all(map(lt, row[1:], row))
 
 
 def _even(row: list[float]) -> bool:
@@ -202,4 +225,4 @@ def _whole(row: list[float]) -> bool:
 
 
 def _years(row: list[float]) -> bool:
-    return _whole(row) and len(set(row)) == len(row) and 1700 <= min(row) <= max(row) <= 2100
+    return _whole(row) and 1700 <= min(row) <= max(row) <= 2100

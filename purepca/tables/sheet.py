@@ -2,89 +2,79 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 from math import isclose
+from typing import Any
 
-from .cells import MISSING, NUMBER, TEXT, count_numbers, fold, kind, listing, mainly_digits, plain_number
-from .columns import EMPTY, FEATURE, IDENTIFIER, LABEL, Field, make_columns, role_of
+from .cells import MISSING, NUMBER, TEXT, count_numbers, fold, kind, listing, plain_number
+from .columns import EMPTY, FEATURE, IDENTIFIER, NOMINAL, ROW_NAMES, Field, make_columns, role_of
 from .dialect import Chunk, Dialect, span, to_columns
 from .header import Top
 from .source import Source
+
+_ATTRIBUTE = r"""(?im)^[ \t]*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(numeric|real|integer)?"""  # ARFF's name and type
 
 
 class Sheet:
     """`cells` has the sample's columns as written, and `lines` says where its rows stand in the file."""
 
-    def __init__(self, source: Source, dialect: Dialect, na: Container[str]) -> None:
-        self.source, self.dialect, self._na = source, dialect, na
+    def __init__(self, source: Source, delimiter: str | None, skip_lines: Container[int], na: Container[str]) -> None:
+        self.source, self.dialect, self._na = source, Dialect(source.sample, delimiter, skip_lines), na
         self.is_held, self.transposed = source.sample_is_all, False
-        self._records = list(dialect.records(source.sample))
+        self._records = list(self.dialect.records(source.sample))
         if not self._records:
             raise ValueError("there are no rows: the file is empty, or holds only comments")
         if not self.is_held and len(self._records) > 2:
             self._records.pop()  # it may stop inside a quoted cell
 
-    def pad_triangle(self) -> bool:
-        """Fill out the rows, if each has a cell more than the one before and the first has a single number."""
-        rows = [cells for _, cells in reversed(self._records)]
-        size = len(rows[0])
-        steps = next(i for i, row in enumerate([*rows, []]) if len(row) != size - i or not count_numbers(row[-1:]))
-        found = steps >= max(2, size - 1) and not any(mainly_digits(" ".join(cells)) for cells in rows[steps:][:1])
-        for i in range(steps * found):
-            rows[i] += [""] * i
-        return found
-
-    def find_columns(self, header: bool | None, match: Sequence[str] | None, transpose: bool, square: bool) -> None:
-        records, attributes, first = self._records, self.dialect.attributes, self._records[0][1]
+    def find_columns(self, header: bool | None, match: Sequence[str] | None, square: bool) -> None:
+        records, declared, first = self._records, self.source.sample[: self.dialect.declared_lines], self._records[0][1]
+        attributes = re.findall(_ATTRIBUTE, "".join(declared)) if declared else []
+        for _, row in records if square else ():  # a lower triangle is filled out
+            row += [""] * (len(records[-1][1]) - len(row)) * count_numbers(row[-1:])
         if attributes or (square and len(first) == len(records) and TEXT not in map(kind, first) and first[0].strip()):
             header = False
         top = Top([(line, self._masked(cells)) for line, cells in records], self.source.sample, self.dialect)
-        at, names, start = top.split(header, None if transpose else match)
-        if attributes:
-            names, top.width = [name.strip("'\"") for name, _ in attributes], len(attributes)
-        elif not transpose:
-            top.refuse_other_header(names, start)
-        if names is None and header is None:
-            top.refuse_doubtful_row(start)
-        self.lines, self.cells = to_columns(records[start:], top.width)
+        at, names, start = top.split(header, match)
+        names = [name.strip("'\"") for name, _ in attributes] or names
+        self.lines, self.cells = to_columns(records[start:], len(attributes) or top.width)
         self.columns, self.has_header = make_columns(names, list(map(self._masked, self.cells))), names is not None
         for column, (_, numeric) in zip(self.columns, attributes):
-            column.role = column.role if numeric or column.role != FEATURE else LABEL
+            column.role = column.role if numeric or column.role != FEATURE else NOMINAL
         if square and len(self.columns) == len(self.lines) and self.columns[0].role == IDENTIFIER:
             self.columns[0].role = FEATURE
-        declared = [1, self.dialect.declared_lines] * (self.dialect.declared_lines > 1)
-        skipped = declared + [line for line, _ in records[:at]]
+        skipped = [1, len(declared)] * (len(declared) > 1) + [line for line, _ in records[:at]]
         lines = span(skipped[0], skipped[-1]) if skipped else ""
         self.notes = [f"Skipped above the table: line{'s' * ('-' in lines)} {lines}."] if lines else []
 
         empty = [column for column in self.columns if column.role == EMPTY and column.heading]  # so far, at least
         for chunk in self.chunks() if empty and self.source.repeatable and not self.is_held else ():
-            cells = self.dialect.cut(chunk, top.width)[1]
+            cells = self.dialect.cut(chunk, len(self.columns))[1]
             for column in empty if cells else ():
                 column.role = role_of(self._masked(cells[column.index]))
             if not (empty := [column for column in empty if column.role == EMPTY]):
                 break
 
     def is_matrix(self) -> bool:
-        """Whether it is symmetric, with a unit diagonal, the same names on both sides, or one triangle empty."""
+        """Whether the sample is symmetric, with a unit diagonal, the same names on both sides or a triangle empty."""
         numeric = [column for column in self.columns if column.role == FEATURE]
         square, labels = numeric[: len(self.lines)], {*self.columns} - {*numeric}
         pairs = ((a.cells[j], b.cells[i]) for i, a in enumerate(square) for j, b in enumerate(square[:i]))
-        if not 1 < len(square) == len(self.lines) or not all(MISSING in map(kind, x) or _agree(*x) for x in pairs):
-            return False
-        self.source.take_sample(self.lines[0] + 2 * len(numeric))
-        return sum(line >= self.lines[0] for line, _ in self.dialect.records(self.source.sample)) == len(numeric) and (
+        is_square = 1 < len(square) == len(self.lines) and (square == numeric or not self.is_held)
+        return (is_square and all(MISSING in map(kind, pair) or _agree(*pair) for pair in pairs)) and (
             all(_agree(column.cells[i], "1") for i, column in enumerate(square))
             or any(all(fold(a.name) == fold(b) for a, b in zip(square, label.cells)) for label in labels)
             or (len(square) > 2 and not any(count_numbers(column.cells[:i]) for i, column in enumerate(square)))
         )
 
-    def transpose(self, exclude: set[str], label: set[str]) -> None:
-        """Make each row a column, named by its first label. `exclude` and `label` may hold the file's own names."""
-        wanted = [column for column in self.columns if fold(column.name) not in exclude and column.role != EMPTY]
-        kept = [column for column in wanted if column.role == FEATURE and fold(column.name) not in label]
-        labels = sorted({*wanted} - {*kept}, key=lambda column: (fold(column.name) not in label, column.index))
+    def transpose(self, exclude: list[Any], label: list[Any]) -> Iterator[list[Any]]:
+        """Make each row a column, named by its first label. Gives the options, less the names that it has used."""
+        own, (out, naming) = {fold(c.name) for c in self.columns}, ({*map(fold, map(str, x))} for x in (exclude, label))
+        wanted = [column for column in self.columns if fold(column.name) not in out and column.role != EMPTY]
+        kept = [column for column in wanted if column.role == FEATURE and fold(column.name) not in naming]
+        labels = sorted({*wanted} - {*kept}, key=lambda column: (fold(column.name) not in naming, column.index))
         if not kept:
             raise ValueError("there is no column of numbers to transpose: check the delimiter (--delimiter)")
         self.notes += [f"Not transposed: {listing(column.name for column in labels[1:])}."] * (len(labels) > 1)
@@ -93,8 +83,10 @@ class Sheet:
         self.columns = [Field(j, names[j], self._masked(x), line=self.lines[j]) for j, x in enumerate(self.cells)]
         if self.has_header:
             self.cells = [*self.cells, [column.name for column in kept]]
-            self.columns.append(Field(len(names), "sample", self.cells[-1], before_names=True))
+            self.columns.append(Field(len(names), "sample", self.cells[-1]))
+            self.columns[-1].role = ROW_NAMES
         self.lines, self.transposed = [column.index + 1 for column in kept], True
+        return ([name for name in names if fold(str(name)) not in own] for names in (exclude, label))
 
     def chunks(self) -> Iterator[Chunk]:
         """The data's lines, in runs that fit the processor's cache, yet repay a fit's d × d work for each."""
@@ -102,10 +94,10 @@ class Sheet:
         size = max(16_000 // width, min(512, 250_000 // width), 16)
         return self.dialect.chunks(islice(self.source.lines(), first - 1, None), first, size)
 
-    def _masked(self, cells: Sequence[str]) -> list[str]:
+    def _masked(self, cells: Any) -> Any:
         """With the user's words for a missing value spelled as the usual one."""
         na = self._na
-        return ["NA" if x.strip().lower() in na and kind(x) != NUMBER else x for x in cells] if na else list(cells)
+        return ["NA" if x.strip().lower() in na and kind(x) != NUMBER else x for x in cells] if na else cells
 
 
 def _agree(a: str, b: str) -> bool:

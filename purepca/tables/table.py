@@ -6,14 +6,12 @@ import os
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, compress
-from math import inf
 from typing import IO, Any, TypeVar
 
-from .cells import fold, listing, show
-from .columns import EMPTY, FEATURE, Selection, doubts, name_apart, several
+from .cells import Notation
+from .columns import EMPTY, FEATURE, Selection, doubts, several
 from .conversion import Batch, Converter, Totals
 from .dialect import NAMES, Cells, Dialect
-from .notation import Notation
 from .sheet import Sheet
 from .source import Source
 
@@ -46,8 +44,7 @@ def read_table(
     overrule that, by name or by number from 1; `match` takes a fitted model's feature names. A missing value is an
     error, or NaN with `missing="keep"`; `na` names more marks of one. `transpose` turns the file's rows into columns.
     What looks like a covariance matrix is refused without `as_rows`. The other options are worked out from the first
-    lines unless given. What could be read in two ways raises ValueError.
-    docs/files.md has the rules.
+    lines unless given. What could be read in two ways raises ValueError. docs/files.md has the rules.
 
     >>> from io import StringIO
     >>> table = read_table(StringIO("town;rain;sun\\nBergen;2,25;1187\\nNice;0,73;2724\\n"))
@@ -56,42 +53,26 @@ def read_table(
     """
     if missing not in ("error", "keep"):
         raise ValueError(f"missing must be 'error' or 'keep' (PCA then drops or imputes), not {missing!r}")
-    source, marks = Source(file, encoding), [str(mark).strip().lower() for mark in several(na)]
-    notation = Notation(decimal, thousands, marks)
-    if transpose or _square:
-        source.take_sample(inf)
-    sheet = Sheet(source, Dialect(source.sample, delimiter, skip_lines), marks)
-    guarded = match is None and not (as_rows or _square)
-    triangular = (guarded or _square) and sheet.pad_triangle()
-    if not (guarded and triangular):
-        sheet.find_columns(header, match, transpose, _square)
-    if guarded and (triangular or sheet.is_matrix()):
+    notation = Notation(decimal, thousands, several(na))
+    sheet = Sheet(Source(file, encoding, whole=transpose or _square), delimiter, skip_lines, notation.na)
+    sheet.find_columns(header, None if transpose else match, _square)
+    if match is None and not (as_rows or _square) and sheet.is_matrix():
         raise ValueError(
             "this looks like a covariance or correlation matrix, not rows of data: pass --covariance to fit "
             "(read_matrix and fit_covariance), or --as-rows if they are rows"
         )
     if transpose:
-        own, options = {fold(column.name) for column in sheet.columns}, (several(exclude), several(label))
-        sheet.transpose(*({fold(str(name)) for name in names} for names in options))
-        exclude, label = ([name for name in names if fold(str(name)) not in own] for names in options)
-    sheet.notes += name_apart(sheet.columns)
+        exclude, label = sheet.transpose(several(exclude), several(label))
     chosen = Selection(sheet.columns, columns, exclude, label, weights, match)
-    if not chosen.features:
-        raise ValueError(
-            f"there is no column of numbers to analyse among {listing(c.name for c in sheet.columns)} (line "
-            f"{sheet.lines[0]} starts with {show(sheet.cells[0][0])}). Choose some with --columns or, if the cells "
-            "are cut wrongly, pass --delimiter"
-        )
-    if not notation.decimal:
-        notation.infer([column.cells for column in chosen.features + chosen.weights], sheet.dialect.delimiter)
-    return TextTable(sheet, Converter(chosen, notation, missing == "keep", max(sheet.lines)))
+    notation.infer([column.cells for column in chosen.features + chosen.weights], sheet.dialect.delimiter)
+    return TextTable(sheet, Converter(chosen, notation, missing == "keep", sheet.lines))
 
 
 class TextTable:
     """What `read_table` returns. Iterating reads the file, a batch at a time, and gives a tuple of floats a row."""
 
     def __init__(self, sheet: Sheet, converter: Converter) -> None:
-        self._sheet, self._converter, self._totals_notes = sheet, converter, list[str]()
+        self._sheet, self._converter, self._chosen, self._totals_notes = sheet, converter, converter.chosen, list[str]()
         self.columns = [column.name for column in converter.chosen.features]
         self.label_columns = [column.name for column in converter.chosen.labels]
         self.has_header, self.transposed = sheet.has_header, sheet.transposed
@@ -101,7 +82,7 @@ class TextTable:
         self.layout += ", no header" * (not self.has_header) + ", transposed" * self.transposed
 
     def __iter__(self) -> Iterator[tuple[float, ...]]:
-        return chain.from_iterable(self.blocks())
+        return chain.from_iterable(zip(*batch.numbers) for batch in self.blocks())
 
     def column_blocks(self) -> Iterator[tuple[list[list[float]], Cells]]:
         """One pass that gives columns of floats, and the same cells as written: the way into a fit."""
@@ -128,14 +109,14 @@ class TextTable:
 
     def weights(self) -> list[float] | None:
         """The column that `weights` named, for `sample_weight`. This reads the file."""
-        return [w for batch in self.blocks() for w in batch.weights or ()] if self._converter.chosen.weights else None
+        return [w for batch in self.blocks() for w in batch.weights or ()] if self._chosen.weights else None
 
     @property
     def notes(self) -> list[str]:
         """What the reader should be told, from the lines read so far."""
-        sheet = self._sheet
-        unsure = doubts(sheet.columns) if self._converter.chosen.automatic and not self.transposed else ()
-        return [*sheet.notes, *unsure, *self._totals_notes, *sheet.dialect.notes.values()]
+        sheet, chosen = self._sheet, self._chosen
+        unsure = doubts(sheet.columns) if chosen.automatic and not self.transposed else ()
+        return [*sheet.notes, *chosen.notes, *unsure, *self._totals_notes, *sheet.dialect.notes.values()]
 
 
 def _work(job: Any, converter: Converter, dialect: Dialect, width: int, chunk: Any, cut: bool = True) -> Any:

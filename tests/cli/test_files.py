@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from purepca.cli import workers
+from purepca.tables.conversion import Converter
 
 
 def variances(result):
@@ -95,11 +98,26 @@ def large(monkeypatch):
 
 def test_workers_give_what_one_process_gives(purepca, large, monkeypatch):
     line = "fit large.csv --weights w --missing drop -k 2 --outliers --scores s.csv --json"
-    shared, scores, kept = purepca(line), Path("s.csv").read_text(), large.dropna()
+    with monkeypatch.context() as patch:
+        patch.delattr(Converter, "convert")  # so that only another process can read the rows
+        shared, scores, kept = purepca(line), Path("s.csv").read_text(), large.dropna()
     assert_allclose(variances(shared), eigenvalues(np.cov(kept.iloc[:, :3].T, fweights=kept.w))[:2], rtol=1e-11)
     assert list(pd.read_csv("s.csv").name) == list(kept.name) and "leave out 15 rows" in shared.err
     monkeypatch.setattr(workers, "PATIENCE", 1e9)
     assert (purepca(line), Path("s.csv").read_text()) == (shared, scores)
+
+
+@pytest.mark.parametrize("interpreter", [None, "nowhere", shutil.which("false")], ids=["unknown", "absent", "failing"])
+def test_the_work_is_done_though_no_worker_runs(purepca, large, monkeypatch, interpreter):
+    monkeypatch.setattr(sys, "executable", interpreter)
+    result = purepca("fit large.csv --missing drop --exclude w --json")
+    assert_allclose(variances(result), eigenvalues(large.dropna().iloc[:, :3].cov()), rtol=1e-11)
+
+
+def test_workers_run_nothing_from_the_folder_of_the_data(purepca, large):
+    Path("pickle.py").write_text("open('ran', 'w')")
+    purepca("fit large.csv --missing drop")
+    assert not os.path.exists("ran")
 
 
 def test_workers_report_the_first_bad_cell(purepca, large):

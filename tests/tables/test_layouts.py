@@ -41,6 +41,7 @@ SAME = {
     .replace("|", ","),
     "pipes": CLEAN.replace(",", "|"),
     "markdown": lines("| a,b,c |\n|---|:--:|---|", "| {row} |", delimiter=" | "),
+    "fenced": f"```\n{CLEAN}```\n",
     "aligned": "".join("".join(f"{cell:>8}" for cell in line.split(",")) + "\n" for line in CLEAN.splitlines()),
     "space after comma": CLEAN.replace(",", ", "),
     "space around comma": CLEAN.replace(",", " , "),

@@ -104,7 +104,7 @@ MATRICES = {
 def test_a_matrix_is_read_as_written_and_not_as_rows(name):
     rows = read_matrix(io.StringIO(MATRICES[name])).rows
     assert [" ".join(map(str, row)) for row in rows] == ["1 0.60 -0.3", "0.60 1 0.4", "-0.3 0.4 1"]
-    with pytest.raises(ValueError, match="--covariance.*--as-rows"):
+    with pytest.raises(ValueError, match="--covariance"):
         read(MATRICES[name])
 
 
@@ -119,7 +119,7 @@ def test_a_matrix_s_first_column_may_count():
 
 
 def test_which_squares_are_rows():
-    with pytest.raises(ValueError, match="--covariance"):
+    with pytest.raises(ValueError, match="--covariance.*--as-rows"):
         read("v,a,b\na,4,1\nb,1,3\n")
     assert list(read("v,a,b\nx,4,1\ny,1,3\n")) == [(4, 1), (1, 3)]
     assert list(read("a,b\n1,0.5\n0.25,1\n")) == [(1, 0.5), (0.25, 1)]
@@ -132,7 +132,7 @@ def test_a_matrix_longer_than_the_sample():
     for text in identity, triangle:
         with pytest.raises(ValueError, match="--covariance"):
             read(text)
-    assert len(list(read(identity * 2))) == 300
+    assert len(list(read(identity * 2, as_rows=True))) == 300
 
 
 def test_cells_are_offered_as_written():

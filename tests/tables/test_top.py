@@ -220,6 +220,71 @@ def test_evenly_spaced_names_among_counts_of_their_size():
     assert list(map(list, read("Variety," + ",".join(map(str, range(900, 924, 2))) + "\n" + body))) == counts
 
 
+WEIGHED = "".join(f"{'xy'[i % 2]},{(i * 7) % 5 + 0.25},{(i * 3) % 7 + 0.5},{(i * i) % 6 + 0.75}\n" for i in range(12))
+
+
+@pytest.mark.parametrize("numbers", ["2,4,3", "1,2,3", "450,520,680", "3999.6,3997.7,3001.5", "101,305,207"])
+@pytest.mark.parametrize("width", [3, 4])
+@pytest.mark.parametrize("title", ["", "Plant growth data\n", "Dry mass\n", "Results\n\n"])
+@pytest.mark.parametrize("delimiter", ", ")
+def test_a_few_numbers_after_an_unknown_word_are_not_taken_for_data(numbers, width, title, delimiter):
+    lines = [delimiter.join(line.split(",")[:width]) for line in f"Variety,{numbers}\n{WEIGHED}".splitlines()]
+    text, line = title + "\n".join(lines), title.count("\n") + 1
+    with pytest.raises(ValueError, match=f"line {line} could be names.*--header"):
+        read(text)
+    table = read(text, header=True, skip_lines=range(line))
+    assert table.columns == numbers.split(",")[: width - 1] and len(list(table)) == 12
+
+
+@pytest.mark.parametrize("header", ["", "kind,a,b,c\n", "a,b,c\n"])
+@pytest.mark.parametrize("delimiter", "\t ")
+def test_a_small_example_may_start_with_1_2_3(header, delimiter):
+    text = header + "x,1,2,3\ny,4.5,5.5,1.5\nz,2.5,7.5,6.5\n"
+    assert list(read(text.replace(",", delimiter))) == [(1, 2, 3), (4.5, 5.5, 1.5), (2.5, 7.5, 6.5)]
+
+
+def test_a_simulation_may_start_from_round_numbers():
+    rows = [(i / 8, 20 + i * i / 64, 100 - i**3 / 512) for i in range(8)]
+    assert list(read("".join(f"{t},{x},{y}\n" for t, x, y in rows))) == rows
+
+
+def test_years_below_a_line_of_names_are_not_taken_for_data():
+    with pytest.raises(ValueError, match="line 2 could be names.*--skip-lines 1$"):
+        read("site,rain,sun,wind\n,2019,2020,2021\n" + WEIGHED)
+
+
+@pytest.mark.parametrize("title", ["My data", "Plant growth data"])
+@pytest.mark.parametrize("header", ["", "a b c\n"])
+@pytest.mark.parametrize("rows", [[(11, 15, 27), (26, 28, 3), (32, 4, 7)], [(1.5, 15, 27), (2.5, 28, 3), (3, 4, 7)]])
+def test_a_short_title_right_above_spaces(title, header, rows):
+    table = read(f"{title}\n{header}" + "".join(f"{a} {b} {c}\n" for a, b, c in rows))
+    assert list(table) == rows and (not header or table.columns == ["a", "b", "c"])
+
+
+@pytest.mark.parametrize("text", ["My Data\n11 15 27\n26 28 3\n32 4 7\n", "Results\n5;2\n1;3\n2;2\n", "a\n1,5\n1,25\n"])
+def test_words_above_what_could_be_row_names_are_asked_about(text):
+    with pytest.raises(ValueError, match="line 1 has a name fewer.*--skip-lines 1 "):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text, header",
+    [
+        ("a b\n1 5 2\n2 1 3\n3 2 2\n", None),
+        ("  a b\n7 5 2\n4 1 3\n9 2 2\n", None),
+        ("a b\n7 5 2\n4 1 3\n9 2 2\n", True),
+    ],
+)
+def test_row_names_that_r_counts_or_indents(text, header):
+    table = read(text, header=header)
+    assert (table.columns, list(table)) == (["a", "b"], [(5, 2), (1, 3), (2, 2)])
+
+
+def test_arff_with_tens_of_thousands_of_attributes():
+    top = "@relation r\n" + "".join(f"@attribute g{j} numeric\n" for j in range(17_000)) + "@data\n"
+    assert read(top + "1.5," * 16_999 + "2\n").columns[-1] == "g16999"
+
+
 def test_two_numbers_far_above_the_rest_could_be_names():
     with pytest.raises(ValueError, match="line 1 could be names"):
         read("Variety,900,902\n" + "x,0.5,0.25\ny,0.75,0.5\n" * 3)

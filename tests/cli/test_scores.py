@@ -3,8 +3,8 @@ import io
 
 import pytest
 
+from purepca.cli.scores import heading_line, score_lines
 from purepca.tables import read_table
-from purepca.tables.scores import heading_line, score_lines
 
 
 @pytest.mark.parametrize("label", ["=1+1", "+A1", "-2+3", "-1e1+A1", "-inf", "@SUM(A1)", '=HYPERLINK("a","b")', "\t=1"])
