@@ -474,9 +474,10 @@ def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, truth: 
     """For each part that the model states, the digits that are right in each of its numbers."""
     exact, k = list(map(integers, model["components"])), len(leans)
     grades: Grades = {}
-    first = truth[: max(k, len(enclosure.vectors))]  # the others are 0
-    without_nulls = tuple((Fraction(0),) * 2 if true.is_null else true.variance for true in first)
-    for variances in {without_nulls, tuple(true.variance for true in first)}:  # a null one may count for 0, or as it is
+    rank = sum(not true.is_null for true in truth)
+    positive = rank + sum(true.variance[0] > 0 for true in truth[rank:])
+    for count in {rank, positive, *model.get("rank", ())} & set(range(rank, positive + 1)):  # nulls may count, or not
+        variances = [true.variance for true in truth[: int(count)]] + [(Fraction(0), Fraction(0))] * k
         for key, right in right_numbers(covariance, k, variances).items():
             if found := [number_digits(model, key, *each, most) for each in zip(model.get(key, ()), right)]:
                 grades[key] = list(map(max, found, grades.get(key, found)))
@@ -489,7 +490,6 @@ def grade(covariance: ExactCovariance, enclosure: Enclosure, model: Any, truth: 
         unscaled = map(mul, covariance.variances, covariance.scales)
         grades["mean"] = list(map(mean_digits, parts, covariance.origins, unscaled, repeat(most)))
     if "rank" in model:  # if no kept component is null, the null ones that are not 0 may count or not
-        rank, positive = sum(not true.is_null for true in truth), sum(true.variance[0] > 0 for true in truth)
         grades["rank"] = [most if model["rank"][0] in range(rank, (rank if rank < k else positive) + 1) else 0]
     if "relation" in model:
         grades["relation"] = [relation_digits(covariance, enclosure, truth, [x or 0 for x in model["relation"]], most)]

@@ -120,6 +120,16 @@ def test_a_row_of_almost_no_weight_takes_no_rounding_from_the_others():
     assert certify(PCA().fit(rows, sample_weight=weights), rows, sample_weight=weights)
 
 
+def test_a_model_may_count_only_the_larger_of_two_noises():
+    rows = [[1e13 + a, 1e13 + a + b / 512, 1e13 - a + a * b / 512] for a in (1, -1) for b in (1, -1)]
+    values = np.linalg.eigvalsh(np.cov((np.array(rows) - rows[0]).T))[::-1]
+    model = PCA(1).fit(rows)
+    counting_two = changed(model, explained_variance_ratio_=[values[0] / sum(values[:2])])
+    assert model.rank_ == 1 and faults(certify(counting_two, rows)) == {"explained_variance_ratio": [0]}
+    counting_two.rank_ = 2
+    assert certify(counting_two, rows)
+
+
 def test_a_table_whose_every_component_is_null():
     rows = [[1.5 + sign * 8 * 2**-52] + [1.5] * 49 for sign in (1, -1)]
     assert certify(cross([[1] + [0] * 49], [0.0], explained_variance_ratio_=[0.0]), rows).nulls == [0]
