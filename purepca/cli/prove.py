@@ -61,8 +61,9 @@ def _show(step: Verdict, place: str) -> None:
 def _show_reading(file: str, assumption: Assumption) -> None:
     for fact in assumption.facts:
         print(f"{file}:{assumption.line}: assumed    {fact}")
-    for word in assumption.unread:
-        print(f"{file}:{assumption.line}: not read   the word '{word}'")
+    for remark in assumption.remarks:
+        if remark.words:
+            print(f"{file}:{assumption.line}: not read   {remark.words}")
 
 
 def _check_files(files: list[str], args: Namespace) -> bool:

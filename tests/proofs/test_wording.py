@@ -1,5 +1,7 @@
 """English around the formulas: what is claimed is never assumed, and no condition is lost."""
 
+import re
+
 import pytest
 
 from purepca.proofs import ReadError, check
@@ -58,14 +60,6 @@ def test_a_claim_is_not_assumed(sentence):
 @pytest.mark.parametrize(
     "text",
     [
-        "Assume $a > 0$ implies $b > 0$.",
-        "Assume $a > 0$ as long as $b > 0$.",
-        "Assume $a > 0$, otherwise $b > 0$.",
-        "Assume $a > 0$ is wrong.",
-        "Assume $x_i > 0$ for one $i$.",
-        "Assume $b > 0$ for large $n$.",
-        "Assume $b > 0$ for $n = 2$.",
-        r"Let $X \in \mathbb{R}^{n \times d}$ have full rank.",
         r"$$ a, b^2 \ge 0 $$",
         "$$ 1,500 = 1500 $$",
         r"$$ 2\frac{1}{2} = 1 $$",
@@ -159,7 +153,6 @@ def test_other_turns_of_phrase(text, expected):
         "They are all symmetric. SWAP",
         "We only consider symmetric matrices. SWAP",
         "We have $A = A^T$. SWAP",
-        "Take $A$ to be diagonal. SWAP",
         "$B$ is symmetric, and so is $A$. SWAP",
         "$A$ is a covariance matrix. SWAP",
         "By symmetry of $A$, SWAP",
@@ -167,14 +160,42 @@ def test_other_turns_of_phrase(text, expected):
         "SWAP\n\nbecause $A$ is symmetric.",
         "SWAP This holds because $A$ is symmetric.",
         r"$$ A = A^T \quad \text{since $A$ is symmetric} $$",
-        "Define $C = A^2$, where $A$ is symmetric. $$ C = C^T $$",
         r"Here $a \in [0, 1]$. $$ a^2 \le a $$",
         "$A$ commutes with $B$. $$ A B = B A $$",
+        "For symmetric matrices, SWAP",
+        "In the symmetric case, SWAP",
+        "SWAP This holds for symmetric matrices.",
+        r"$$ x^T A y = y^T A x \quad \text{(true only for symmetric matrices)} $$",
+        "Normalize $x$. $$ x^T x = 1 $$",
+        "Scale $x$ to have length one. $$ x^T x = 1 $$",
+        r"The entries of $x$ sum to one. $$ \sum_i x_i = 1 $$",
+        "$x$ lies in the null space of $A$. $$ A x = 0 $$",
+        "$y$ is a multiple of $x$. $$ x y^T = y x^T $$",
+        "Note that $B$ is the inverse of $A$. $$ A B = I $$",
+        "Consider the rotation $A$. $$ A^T A = I $$",
+        "We work with the permutation matrix $A$. $$ A^T A = I $$",
+        "The matrix $A$, a reflection, acts on $x$. $$ A^T A = I $$",
+        r"Because the data has been centered, $$ \sum_i x_i = 0 $$",
+        r"After centering the data, $$ \sum_i x_i = 0 $$",
+        "Write $A = Q D Q^T$. SWAP",
+        "Substituting $y = A x$ gives $$ y^T y = x^T A^T A x $$",
+        r"Using the orthogonality of $A$, $$ \|A x\| = \|x\| $$",
+        r"As $A$ is orthogonal, $$ \|A x\| = \|x\| $$",
+        r"$A$ being orthogonal, $$ \|A x\| = \|x\| $$",
+        "With $x$ a unit vector, $$ x^T x = 1 $$",
+        "Remember that we normalised $x$ earlier. $$ x^T x = 1 $$",
+        r"The vector $x$ minimises $\|A x - y\|$. $$ A^T A x = A^T y $$",
+        "Everything here is positive. $$ a b > 0 $$",
+        "We can take $x$ of unit length. $$ x^T x = 1 $$",
+        r"Define $C = A^T A$, which is positive definite. $$ C \succ 0 $$",
+        "The product of $A$ and $B$ is the identity. $$ A B = I $$",
+        "$A^T A$ is the identity. $$ A^T A = I $$",
+        "The solution $x$ is given by $$ x = A y $$",
     ],
 )
 def test_what_prose_states_is_neither_assumed_nor_gone_against(text):
     (step,) = check(START + text.replace("SWAP", SWAP))
-    assert step.verdict == "undecided" and "the prose on line" in step.reason and "with Assume" in step.reason
+    assert step.verdict == "undecided" and re.search(r"on line \d", step.reason) and "with Assume" in step.reason
 
 
 @pytest.mark.parametrize(
@@ -183,9 +204,42 @@ def test_what_prose_states_is_neither_assumed_nor_gone_against(text):
         "The matrix $A$ is symmetric.",
         "Assume $A$ is symmetric. Since $A$ is symmetric, we have",
         "Hence $A B$ is symmetric:",
+        "Expanding the product and collecting terms, we get",
+        "Now multiply both sides by $A^T$ on the left.",
+        "Since $x^T A y$ is a scalar, it equals its own transpose, so",
+        "Since the trace is cyclic,",
+        "Matrix multiplication is associative, so we may regroup.",
+        "A common mistake is to write",
+        "Taking the gradient with respect to $x$ and simplifying gives",
+        "Recall that the transpose of a product reverses the order.",
+        "It is easy to see that",
+        "The cross term vanishes, so",
+        "Note that $A$ and $B$ do not commute in general.",
+        "We want to show that $A B$ is symmetric.",
+        r"Our goal is to minimize $\|A x - y\|^2$ over $x$.",
+        "We are interested in the quadratic form $x^T A x$.",
+        "The first term does not depend on $x$, so we can drop it.",
+        "Here we used the fact that the norm is nonnegative.",
+        "Let's look at what happens when we apply $A$ twice.",
+        "Next we differentiate with respect to $x$, treating $y$ as a constant.",
+        "The constant $a$ can be pulled out of the sum.",
+        "By the Cauchy–Schwarz inequality applied to $x$ and $y$,",
+        "I think this is right but I'm not sure about the order of $A$ and $B$.",
+        "Each entry of $A B$ is a dot product of a row and a column.",
+        "The squared length of $x + y$ is",
+        "The gradient of $x^T A x$ is given by",
+        "The transpose of $A B$ is",
+        "For the second term, we use linearity:",
+        "Solving for $x$, we obtain",
+        "Define $r = y - A x$, which measures how far off the fit is.",
+        "Define $C = A^T A$. The matrix $C$ is called the Gram matrix. Note that $C$ is symmetric.",
+        r"Let $z \in ℝ^n$ be a stochastic vector.",
+        "To find the minimum, we compute the gradient.",
+        "This is the key step. It lets us get rid of $B$.",
+        "Plugging this into the objective, we find that the variance of the projected data is",
         "The matrix $A$ need not be diagonal.",
         "We expand the square of $A + B$, using distributivity.",
-        r"Ignore $A \odd{$ here.",
+        r"Look at $A \odd{$ here.",
     ],
 )
 def test_a_slip_is_still_refuted_beside_prose(prose):
@@ -213,3 +267,192 @@ def test_names_that_words_or_dots_declare(text):
 def test_a_bound_subscript_is_told_from_a_free_one():
     (step,) = check(START + r"Define $s_i = \sum_j A_{ij}$. $$ s_j = \sum_j A_{jj} $$")
     assert step.verdict == "false" and step.step == "Σ[j′=1…n] A[j, j′] = Σ[j=1…n] Aⱼⱼ"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Assume $a > 0$ implies $b > 0$. $$ b > 0 $$",
+        "Assume $a > 0$ or $b > 0$. $$ a > 0 $$",
+        "Assume $a > 0$ unless $b = 0$. $$ a > 0 $$",
+        "Assume $x_i > 0$ for some $i$. $$ x_1 > 0 $$",
+        "Assume $a > 0$ is incompatible with $b > 0$. $$ b > 0 $$",
+        "Assume $A$ is symmetric up to rounding. SWAP",
+        "Assume $A$ is symmetric, apart from one entry. SWAP",
+        "Assume $A$ is the sum of a symmetric and a diagonal matrix. SWAP",
+        "Assume $A$ is a symmetric matrix plus a rank one matrix. SWAP",
+        "Assume $x$ is a unit vector with respect to $A$. $$ x^T x = 1 $$",
+        "Assume one of $A$ and $B$ is symmetric. SWAP",
+        "Assume $A$ or $B$ is symmetric. SWAP",
+        "Assume $A$ is symmetric when $a > 0$. SWAP",
+        "Assume $A$ is symmetric if $B$ is. SWAP",
+        "Assume $a > 0$ as long as $b > 0$. $$ a > 0 $$",
+        "Assume $a > 0$, otherwise $b > 0$. $$ a > 0 $$",
+        "Assume $a > 0$ is wrong. $$ a > 0 $$",
+        "Assume $x_i > 0$ for one $i$. $$ x_1 > 0 $$",
+        "Assume $b > 0$ for large $n$. $$ b > 0 $$",
+        "Assume $b > 0$ for $n = 2$. $$ b > 0 $$",
+        "Assume $x^T y = 0$ for all $y$. $$ x = 0 $$",
+        "Assume the opposite of $a > 0$. $$ a > 0 $$",
+    ],
+)
+def test_a_sentence_that_is_not_read_to_its_end_assumes_nothing_and_refutes_nothing(text):
+    (step,) = check(START + text.replace("SWAP", SWAP))
+    assert step.verdict == "undecided" and "on line 2" in step.reason
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (r"For all $z \in ℝ^n$, $$ z^T z \ge 0 $$", "p"),
+        (r"For any unit vector $u \in ℝ^n$, we have $$ (u u^T)^2 = u u^T $$", "p"),
+        (r"$$ z^T A^T A z \ge 0 \quad \text{for all } z \in ℝ^n $$", "p"),
+        (r"$$ z^T A^T A z \ge 0 \quad \forall z \in ℝ^n $$", "p"),
+        ("$$ C^T = C $$ where $C = A^T A$.", "p"),
+        (r"Define $H = I - 2 u u^T$, where $u \in ℝ^n$ is a unit vector. $$ H^2 = I $$", "p"),
+        ("Let $0 < s, t < 1$. $$ s t < 1 $$", "p"),
+        (r"Assume $A$ is positive definite and $a > 0$. $$ \log \det(a A) = n \log a + \log \det A $$", "p"),
+        ("Setting the gradient to zero gives $$ A^T A x = A^T y $$ Hence $$ A x = y $$", "uf"),
+        ("If $A$ is symmetric, then $$ A = A^T $$ Therefore SWAP", "pu"),
+        ("Take $A$ to be diagonal. SWAP", "p"),
+        ("Define $C = A^2$, where $A$ is symmetric. $$ C = C^T $$", "p"),
+        ("Without loss of generality, assume $a = 1$. $$ a = 1 $$", "p"),
+        ("Assume:\n\n- $A$ is symmetric\n- $x \\ne 0$\n\nSWAP", "p"),
+        (r"Assume $x$ is a unit vector. For all $x \in ℝ^n$, $$ x^T x = 1 $$", "u"),
+        ("Assume $x_i > 0$ for $i < j$. $$ x_n > 0 $$", "f"),
+    ],
+)
+def test_conditions_and_late_declarations(text, expected):
+    assert verdicts(text.replace("SWAP", SWAP)) == expected
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (
+            r"Let $X \in ℝ^{n \times d}$ be a data matrix with $n$ samples and $d$ features, and let $w \in ℝ^d$ "
+            r"be a vector of weights. $$ \|X w\|^2 = w^T X^T X w $$",
+            "p",
+        ),
+        (
+            r"Let $X \in ℝ^{n \times d}$ be the design matrix (one row per observation) and $y \in ℝ^n$ the vector"
+            " of responses. $$ X X^T y = y $$",
+            "f",
+        ),
+        (
+            r"Let $X \in ℝ^{n \times d}$ be a centered data matrix whose rows are the observations, and let "
+            r"$\lambda > 0$ be the regularization parameter. $$ X^T X = \lambda I $$",
+            "f",
+        ),
+        (
+            r"Suppose we have $n$ data points $x_1, \dots, x_n \in ℝ^d$. Define the sample mean as $\bar x = "
+            r"\frac1n \sum_i x_i$. $$ \sum_i (x_i - \bar x) = 0 $$",
+            "p",
+        ),
+        (
+            "Let $\\{x_i\\}_{i=1}^n \\subset ℝ^d$. Define the mean by\n\n$$ \\mu = \\frac1n \\sum_i x_i."
+            r" $$\n\nThen\n\n$$ "
+            r"\sum_i (x_i - \mu) = 0 $$",
+            "p",
+        ),
+        (r"Let $A = (a_{ij}) \in ℝ^{n \times n}$. $$ tr(A) = \sum_i a_{ii} $$", "p"),
+        (r"Let $X \in ℝ^{n \times p}$ with $\operatorname{rank}(X) = p$. $$ (X^T X)^{-1} X^T X = I $$", "p"),
+        (
+            r"Let $S \in ℝ^{d \times d}$ be a covariance matrix and let $(\lambda, v)$ be an eigenpair of $S$. $$ "
+            r"\lambda \ge 0 $$",
+            "p",
+        ),
+        (
+            r"Let $S \in ℝ^{d \times d}$ be symmetric, and let $v_1, \dots, v_d$ be orthonormal eigenvectors of "
+            r"$S$ with eigenvalues $\lambda_1 \ge \dots \ge \lambda_d$. $$ v_i^T S v_i = \lambda_i $$",
+            "p",
+        ),
+        (
+            r"Let $S \in ℝ^{d \times d}$. Let $\lambda$ be an eigenvalue of $S$ with unit eigenvector $v$. $$ v^T "
+            r"S v = \lambda $$",
+            "p",
+        ),
+        (
+            r"Let $S \in ℝ^{d \times d}$ and $v \in ℝ^d$. Assume $S v = \lambda v$ for some $\lambda \in ℝ$. $$ "
+            r"S^2 v = \lambda^2 v $$",
+            "p",
+        ),
+        (
+            r"Let $X \in ℝ^{n \times d}$ and let $x_1, \dots, x_n$ be the rows of $X$. $$ X^T X = \sum_i x_i x_i^T"
+            " $$",
+            "p",
+        ),
+        (r"Let $Q \in ℝ^{n \times k}$ have columns $q_1, \dots, q_k$. $$ Q Q^T = \sum_i q_i q_i^T $$", "p"),
+        (r"Let $q_1, \dots, q_n$ be an orthonormal basis of $ℝ^n$. $$ \sum_i q_i q_i^T = I $$", "p"),
+        (r"Let $A$ be an $m$-by-$n$ matrix and $x$ an $n$-vector. $$ \|A x\|^2 \ge 0 $$", "p"),
+        (r"Let $A \in ℝ^{n \times n}$ be symmetric (i.e., $A^T = A$) and let $x \in ℝ^n$. $$ x^T A = (A x)^T $$", "p"),
+        (r"Let $Q \in ℝ^{n \times n}$ be an orthogonal matrix, that is, $Q^T Q = I$. $$ Q Q^T = I $$", "p"),
+        (
+            r"Let $Q \in ℝ^{n \times n}$ be orthogonal, so that $Q^T Q = I$, and let $x \in ℝ^n$. $$ \|Q x\| = "
+            r"\|x\| $$",
+            "p",
+        ),
+        (r"Let $A \in ℝ^{n \times n}$ be an arbitrary (not necessarily symmetric) matrix. $$ A = A^T $$", "f"),
+        (r"Let $A \in ℝ^{n \times n}$ be a symmetric, positive definite matrix. $$ \det A > 0 $$", "p"),
+        (
+            r"Let $A \in ℝ^{n \times n}$. Define $f(z) = z^T A z$ for $z \in ℝ^n$. Let $x \in ℝ^n$. $$ \nabla f(x)"
+            " = (A + A^T) x $$",
+            "p",
+        ),
+        (r"Let $x^{(1)}, \dots, x^{(m)} \in ℝ^d$. $$ \sum_{i=1}^m x^{(i)T} x^{(i)} \ge 0 $$", "p"),
+        (
+            r"Let $\mathbf{Q} \in ℝ^{n \times n}$ be orthogonal and $\mathbf{R} \in ℝ^{n \times n}$. $$ "
+            r"(\mathbf{Q}\mathbf{R})^T \mathbf{Q}\mathbf{R} = \mathbf{R}^T \mathbf{R} $$",
+            "p",
+        ),
+        (r"Let $n$ be a positive integer and let $x \in ℝ^n$. $$ \|x\|^2 = \sum_{i=1}^n x_i^2 $$", "p"),
+        (
+            r"Let $D \in ℝ^{n \times n}$ be a diagonal matrix with positive diagonal entries. $$ \operatorname{tr}"
+            " D > 0 $$",
+            "p",
+        ),
+        (
+            r"Let $X \in ℝ^{n \times p}$ and $y \in ℝ^n$. Let $\hat\beta \in ℝ^p$ be a solution of the normal "
+            r"equations $X^T X \hat\beta = X^T y$. $$ X^T (y - X \hat\beta) = 0 $$",
+            "p",
+        ),
+        (
+            r"Let $X \in ℝ^{n \times p}$, $w \in ℝ^p$ and $y \in ℝ^n$. Define $\text{RSS}(w) = \|y - X w\|^2$. $$ "
+            r"\text{RSS}(w) \ge 0 $$",
+            "p",
+        ),
+        (
+            r"Let $X \in ℝ^{n \times p}$, $w \in ℝ^p$. Let $S = \frac1n X^T X$ denote the sample covariance matrix"
+            " and $z = X w$ the vector of scores. $$ z^T z = w^T S w $$",
+            "f",
+        ),
+        (r"Let $U, V, D \in ℝ^{n \times n}$. Let $X = U D V^T$ be the SVD. $$ U^T U = I $$", "u"),
+        (r"Let $A \in ℝ^{n \times n}$ and $B \in ℝ^{n \times n}$ be a symmetric matrix. $$ A = A^T $$", "f"),
+        (r"Let $m \ge 0$ be an integer and $A \in ℝ^{n \times n}$. $$ A^{m+1} = A A^m $$", "p"),
+        (r"Let $m$ be a non-negative integer. $$ m \ge 1 $$", "f"),
+        (r"Let $w_1, \dots, w_n \ge 0$ with $\sum_i w_i = 1$. $$ w_1 \le 1 $$", "p"),
+        (r"Let $x_1, \dots, x_n \in ℝ$. For each $i$, define $y_i = 2 x_i$. $$ \sum_i y_i = 2 \sum_i x_i $$", "p"),
+        (r"For $i = 1, \dots, n$, let $x_i \in ℝ^d$. $$ \sum_i x_i^T x_i \ge 0 $$", "p"),
+        (r"Let $x_i \in ℝ^d$ ($i = 1, \dots, n$) be unit vectors. $$ \sum_i x_i^T x_i = n $$", "p"),
+        (r"Let $u, v \in ℝ^d$ be orthogonal unit vectors. $$ \|u + v\|^2 = 2 $$", "p"),
+        (r"Let $u, v \in ℝ^d$ be unit vectors that are orthogonal to each other. $$ \|u + v\|^2 = 2 $$", "p"),
+        (r"Let $X \in ℝ^{n \times d}$ and assume that its columns are centered. $$ \mathbf{1}^T X = 0 $$", "p"),
+        (r"Let $A \in ℝ^{n \times n}$ and assume it is invertible. $$ A A^{-1} = I $$", "p"),
+        (r"Let $a > 0$, and let $m \ge 0$ be an integer. $$ a \ge 1 $$", "f"),
+        (
+            r"Let $X \in ℝ^{n \times d}$ and let $\mathbf{1} \in ℝ^n$ be the all-ones vector. Let $I$ denote the "
+            r"$n \times n$ identity matrix. Let $\|\cdot\|$ denote the Euclidean norm. $$ \mathbf{1}^T I "
+            r"\mathbf{1} = n, \quad \mathbf{1}^T X = 0 $$",
+            "pf",
+        ),
+        (r"Let $A \in ℝ^{n \times n}$. For $z \in ℝ^n$, define $f(z) = z^T A z$. $$ f(2z) = 4 f(z) $$", "p"),
+    ],
+)
+def test_ways_to_declare(text, expected):
+    assert "".join(step.verdict[0] for step in check(text)) == expected
+
+
+def test_a_doubt_reaches_only_the_names_that_hypotheses_tie_to_it():
+    assert (
+        verdicts("Assume $A$ is stochastic and $a = A_{11}$. $$ a \\ge 0, \\quad b \\ge 0, \\quad B = B^T $$") == "uff"
+    )

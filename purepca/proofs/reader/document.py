@@ -1,54 +1,42 @@
-"""A Markdown file as a script: what is assumed, what is claimed, what is cited, and where theorems begin and end."""
+"""A derivation as a script: what is assumed, what is claimed, what is cited, and where theorems begin and end."""
 
 from __future__ import annotations
 
-import contextlib
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Union
 
-from ..kernel.terms import ONE, Fact, Term, inside
-from . import wording
-from .formulas import Formulas
-from .names import Names
-from .properties import PROPERTY
-from .relations import SYMBOLS, Link, chain, quantified
-from .remarks import GROUNDS, Remark, remarks
-from .rows import CONDITION, balanced, reason, relates, trimmed, without_remarks, worded_condition
-from .sentences import Piece, Sentence
-from .tokens import ReadError, Token, is_letter, split, texts, tokenized
+from ..kernel.terms import Fact, Term
+from . import prose
+from .citations import Citation, cited
+from .displays import Chain, Conditions, Display
+from .grammar import Unread
+from .hypotheses import declared, salvage
+from .markdown import INLINE, Markdown, Sentence, Span
+from .names import Names, as_name
+from .phrases import Phrase, Piece, worded
+from .relations import Link
+from .subjects import Remark
+from .tokens import RELATIONS, Formula, ReadError, Token, nesting, on_line, split, texts, tokenized
+from .vocabulary import is_plain
 
-LONGEST = 1_000_000  # characters in a file
-LONGEST_SENTENCE = 3_000  # characters of prose, where it declares or holds a display
+LONGEST_SENTENCE = 3_000  # characters of prose, where it declares or holds a formula
 
 
 class Assumption(NamedTuple):
     line: int
     facts: list[Fact]
-    unread: list[str]
+    remarks: Sequence[Remark] = ()  # what the sentence says beside them
     is_example: bool = False  # then it is no hypothesis, and only guides the search for a witness
-
-
-class Chain(NamedTuple):
-    links: list[Link]
-    together: Fact | None  # from the first side to the last
-    supposing: Sequence[Fact] = ()  # what stands before a ⇒
-    induction: Term | None = None
-    unread: Sequence[str] = ()  # words of a condition on this chain alone
 
 
 class Statement(NamedTuple):
     """What a theorem concludes. Its links are checked when the theorem ends."""
 
+    line: int
     links: list[Link]
     obtained: list[Term]
-
-
-class Citation(NamedTuple):
-    line: int
-    name: str
-    values: dict[str, list[Token]]
-    names: Names  # the checker adds to these what the theorem obtains
 
 
 class Heading(NamedTuple):
@@ -57,400 +45,217 @@ class Heading(NamedTuple):
     name: str
 
 
-Formula = tuple[str, int, bool]  # its LaTeX, its line, and whether it is displayed
 Item = Union[Assumption, Chain, Statement, Citation, Heading, Remark]
 
-_HIDDEN = re.compile(
-    r"\A---\n.*?\n---\n|<!--.*?(?:-->|\Z)|^[ >]*(```+|~~~+)(?!math\b)[^\n]*\n.*?(^[ >]*\1[^\n]*$|\Z)"
-    r"|^[ >]*```math\b.*?^[ >]*```",
-    re.DOTALL | re.MULTILINE,
-)
-_SPAN = re.compile(  # displays are the groups a to d, and formulas in a line e to g
-    r"\$\$(?P<a>.*?)\$\$|\\\[(?P<b>.*?)\\\]|```math(?P<c>.*?)```"
-    r"|(?P<d>\\begin\{(?P<layout>(?:align|alignat|equation|gather|eqnarray|multline)\*?)\}.*?\\end\{(?P=layout)\})"
-    r"|\$`(?P<e>.*?)`\$|\\\((?P<f>.*?)\\\)"
-    r"|(?P<open>\$\$|\\[\[(]|\\begin\{(?:align|equation|gather|eqnarray|multline)(?:at)?\*?\})"
-    r"|\\[$\\]|`[^`\n]*`|\$\d[\d,.]*(?= [a-z]{2}|[.,] )"
-    r"|\$(?P<g>(?:[^$\n\\]|\\.|\n(?![ \t]*\n))+?)\$(?!\d)",
-    re.DOTALL,
-)
-_MACRO = re.compile(
-    r"\\(?:(?:re)?newcommand|def|(DeclareMathOperator))\*?\s*\{?(\\[a-zA-Z]+)\}?(?:\[(\d)\])?\s*"
-    r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
-)
 _THEOREM = re.compile(r"(#+) +(Theorem|Lemma|Corollary|Axiom|Mistake) +`(\w+)`")
-_UNCHECKED = re.compile(r"\\(approx|sim(eq)?|cong|propto|ll|gg|n(leq|geq|less|gtr|succ|prec)\w*|begin cases)")
-_MARK = "\0"  # stands in the prose for a formula
-_VERB = "Let|Define|Assume|Then|For example|By"
 _OPENING = re.compile(
-    rf"[*_]*(?:(?P<plain>{_VERB})\b(?!'s|’s| us\b| me\b)"
-    r"|(?:(?:Now|Next|Also|Further(?:more)?|Moreover|Finally|First|Here|Throughout|From now on|In addition|[Ww]e"
-    r"|[Ll]et us|[Ll]et['’]s|will|also|now|further),? )*(?P<loose>[Ss]uppose|assume|let(?! us|['’]s)|define)\b"
-    rf"|(?:Consider|Given|Take|Fix|Set|Put|Write)\b(?=[^{_MARK}]*{_MARK}))[*_]*"
+    rf"[*_]*(?:(?P<intro>[^,:{INLINE}]{{1,40}})[,:][*_]* +)??"
+    r"(?:(?:and|now|next|also|further|furthermore|moreover|finally|first|here|throughout|we|will|let us|let['’]s) +)*"
+    r"(?:(?P<firm>let(?! us| me|['’]s)|define|assume|suppose(?! (?:that )?(?:we|you) (?!have|are given|observe)))"
+    r"|(?P<weak>consider|given|take|fix|set|put|write|choose|pick|denote))\b[*_]*",
+    re.IGNORECASE,
 )
-_LOOKING_BACK = re.compile(r"\(|[a-z]|(This|That|Here|The last)\b")  # a display's reason may come after it
-_CAPITAL = re.compile(r"\s+[A-Z]")
-_BREAK = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)[.!?][*_)]*(?=\s|$)|\n[ >]*(?=\n|[-*+] |\d+[.)] |#)"
-    rf"|(?<![*_\w])(?=[*_]*(?:{_VERB})\b)"  # in the middle of a sentence, these would have no capital
+_AFTER_RANGE = re.compile(rf"For (?:each |all |every |any )?{INLINE},? (?:we )?(let|define|assume)\b")
+_IN_THEOREM = re.compile(r"[*_]*(Then|For example)\b[*_]*,?")
+_LEADS_INTO = re.compile(r"\b(?:(?<!so )that|by|as|and|with|where|be|satisf\w+)\W*$")
+_LOOKS_BACK = re.compile(r"(?:This|That|Here|The last)\b")  # a display's reason may come after it
+_GOES_ON = re.compile(rf"(?:$|{prose.CONSEQUENCE}|and|this|in th(?:is|at) case|\w+ing)\b(?!.*general)|$", re.IGNORECASE)
+_SIZES = re.compile(  # the letters in ℝ^{n × d}, at the top of a sum, after dots, or in the exponents k, m and n
+    r"[Rℝ]\}?\^(?:\{([^{}]*)\}|(\w))|\\sum_\{[^{}]*\}\^\{?(\w)|dots *, *(\w)\b"
+    r"|(?<!e)\^\{?([kmn])\b|\$(\w *\\times *\w)\$"
 )
 
 
-def _blank(found: re.Match[str]) -> str:
-    return found[0] if re.match(r"[ >]*```math", found[0]) else "\n" * found[0].count("\n")
+def read(text: str) -> Iterator[Item]:
+    """The items in order. Each must be dealt with before the next is read, since a citation may declare names."""
+    return _Document(Markdown(text)).items()
 
 
-class _Reader:
-    def __init__(self, text: str) -> None:
-        self.macros: dict[str, tuple[int, str]] = {}
-        text = _MACRO.sub(self._macro, _HIDDEN.sub(_blank, text))
-        sized = re.findall(r"R\}?\^(?:\{([^{}]*)\}|(\w))|\\sum_\{[^{}]*\}\^\{?(\w)|dots *, *(\w)\b", text)
-        self.scopes = [
-            (0, Names(frozenset(re.findall(r"[a-zA-Z]", re.sub(r"\\[a-z]+", "", "".join(map("".join, sized)) + " ")))))
-        ]
-        self.formulas: list[Formula] = []
-        self.tied: list[tuple[Term, Term]] = []
-        self.induction: list[Token] | None = None
-        self.previous: list[Token] = []
-        self.text, self.seen, self.line = text, 0, 1
-        self.prose = _SPAN.sub(self._formula, text)
-
-    def _macro(self, found: re.Match[str]) -> str:
-        self.macros[found[2]] = int(found[3] or 0), rf"\operatorname{{{found[4]}}}" if found[1] else found[4]
-        return "\n" * found[0].count("\n")
-
-    def _formula(self, found: re.Match[str]) -> str:
-        self.line += self.text.count("\n", self.seen, found.start())
-        self.seen = found.start()
-        if found["open"]:
-            raise ReadError(self.line, f"this {found['open']} is never closed")
-        for group in "abcdefg":
-            if found[group] is not None:
-                latex = re.sub(r"(?m)^[ \t]*>", "", found[group]) if "\n>" in found[group] else found[group]
-                self.formulas.append((latex, self.line, group < "e"))
-                has_stop = re.search(r"(?<!\.)\.\s*(\\end\{\w+\*?\}\s*)?$", latex)
-                return _MARK + ("." if has_stop or group < "e" and _CAPITAL.match(self.text, found.end()) else "")
-        return found[0]
+class _Document:
+    def __init__(self, markdown: Markdown) -> None:
+        self.markdown = markdown
+        sizes = re.sub(r"\\[a-z]+", "", " ".join(itertools.chain(*_SIZES.findall(markdown.text))))
+        self.scopes = [(0, Names(frozenset(re.findall("[a-zA-Z]", sizes))))]  # each with the level of its heading
+        self.induction = ""  # the letter that the next display is proved by
+        self.imposed = 0  # the line of words such as 'set the gradient to zero', which make the next display a remark
+        self.lingering: list[Remark] = []  # the last display's conditions, which may still be meant
+        self.previous: Formula = []
+        self.listing = ""  # the verb of 'Assume the following:', which goes for each item of the list
 
     @property
     def names(self) -> Names:
         return self.scopes[-1][1]
 
     def items(self) -> Iterator[Item]:
-        at, unfinished, sentences = 0, "", _sentences(self.prose)
-        for sentence, following in zip(sentences, [*sentences[1:], ""]):
-            if unfinished and sentence.startswith(_MARK):  # "Assume that", a blank line, and then a display
-                sentence = f"{unfinished} {sentence}"
-            verb = _OPENING.match(sentence)
-            unfinished = (
-                sentence
-                if verb
-                and verb["plain"] not in ("Then", "For example", "By")
-                and re.search(r"(\b(that|by|as|and|Let|Define|Assume)|:)\s*$", sentence)
-                else ""
-            )
-            if unfinished and _MARK not in sentence:
-                continue
-            unfinished = unfinished and verb[0] if verb else ""
-            own = self.formulas[at : (at := at + sentence.count(_MARK))]
-            looks_back = own and own[-1][2] and _LOOKING_BACK.match(following)
-            ahead = following if looks_back else "", self.formulas[at : at + following.count(_MARK)]
-            if len(sentence) > LONGEST_SENTENCE and (verb or any(displayed for _, _, displayed in own)):
-                line = own[0][1] if own else self._line_of(sentence)
-                raise ReadError(line, f"a sentence may have at most {LONGEST_SENTENCE:,} characters")
-            try:
-                yield from self._sentence(sentence, verb, own, ahead)
-            except ReadError:
-                raise
-            except ValueError as error:
-                raise ReadError(own[0][1] if own else self._line_of(sentence), str(error)) from None
-            except RecursionError:
-                raise ReadError(own[0][1], "this formula is too long, or nested too deeply") from None
+        sentences = list(self.markdown.sentences())
+        for sentence, following in zip(sentences, [*sentences[1:], None]):
+            with on_line(sentence.line):
+                looks_back = following and _LOOKS_BACK.match(following.text) and not _OPENING.match(following.text)
+                yield from self._heading(sentence)
+                yield from self._sentence(sentence, following if looks_back else None)
         yield from self._close(0)
-
-    def _line_of(self, sentence: str) -> int:
-        return self.text.count("\n", 0, max(self.text.find(sentence.split(_MARK)[0]), 0)) + 1
 
     def _close(self, level: int) -> Iterator[Heading]:
         while len(self.scopes) > 1 and self.scopes[-1][0] >= level:
             self.scopes.pop()
             yield Heading(0, "", "")
 
-    def _sentence(
-        self, sentence: str, verb: re.Match[str] | None, formulas: list[Formula], ahead: tuple[str, list[Formula]]
-    ) -> Iterator[Item]:
-        if heading := re.match(r"#+(?= )", sentence):
-            theorem = _THEOREM.match(sentence)
+    def _heading(self, sentence: Sentence) -> Iterator[Heading]:
+        if heading := re.match(r"#+(?= )", sentence.text):
+            theorem, self.imposed = _THEOREM.match(sentence.text), 0
             yield from self._close(0 if theorem else len(heading[0]))
             if theorem:
                 self.scopes.append((len(heading[0]), self.names.inner()))
                 yield Heading(
-                    self._line_of(theorem[0]),
-                    theorem[2] if theorem[2] in ("Axiom", "Mistake") else "Theorem",
-                    theorem[3],
+                    sentence.line, theorem[2] if theorem[2] in ("Axiom", "Mistake") else "Theorem", theorem[3]
                 )
-        kind = self._kind(verb, sentence[verb.end() :], formulas) if verb else ""
-        kind = "" if kind in ("Then", "For example") and len(self.scopes) == 1 else kind
-        words = sentence[verb.end() if verb and kind else 0 :].split(_MARK)
-        is_plain, line = verb and verb["plain"], formulas[0][1] if formulas else 0
-        is_prose = kind in ("", "By") and not sentence.startswith(("By `", "By [`", "By induction"))
-        if kind not in ("", "By") and (formulas or kind == "Assume"):
-            count = _declaring(kind, words, [displayed for _, _, displayed in formulas])
-            line = line or self._line_of(sentence)
+
+    def _tokens(self, span: Span) -> Formula:
+        return tokenized(span.latex, span.line, self.markdown.macros)
+
+    def _phrase(self, sentence: Sentence, start: int, end: int, is_prose: bool = True) -> Phrase:
+        """The words from `start` to `end`, with the formulas between. Those in prose need not be well formed."""
+        pieces: list[Piece] = [sentence.words[start]]
+        for span, words in zip(sentence.spans[start:end], sentence.words[start + 1 :]):
             try:
-                if count or kind == "Assume":
-                    yield self._declared(kind, self._mixed(words, formulas[:count]), line)
-            except ValueError:
-                if (
-                    is_plain
-                    or formulas
-                    and words[0].strip() in ("", "that")
-                    or any(r"\in" in latex for latex, _, _ in formulas[:count])
-                ):
+                pieces += [self._tokens(span), words]
+            except ReadError:
+                if not is_prose:
                     raise
-                yield Assumption(line, [], [sentence.split(_MARK)[0].strip()])  # it may have been mere prose
-            yield from self._after_definition(words[: count + 1], formulas[:count])
-            formulas, words = formulas[count:], words[count:]
-        elif kind == "By" and re.match(r" induction (on|over) $", words[0]) and formulas:
-            self.induction = tokenized(*formulas[0][:2], self.macros)
-        elif kind == "By" and (cited := re.match(r" \[?`(\w+)`", words[0])):
-            values = {}
-            for (latex, line, displayed), before in zip(formulas, words) if re.search(r"\bwith\s*$", words[0]) else ():
-                if displayed or before is not words[0] and before.strip(" ,\n") not in ("", "and"):
-                    break
-                for part in split(tokenized(latex, line, self.macros), ","):
-                    name, *value = split(part, "=")
-                    if len(value) != 1:
-                        raise ValueError("a theorem is cited as in: By `name` with $A = X^T X$ and $u = v$")
-                    values["".join(text.strip("{}") for text in texts(name))] = value[0]
-            yield Citation(formulas[0][1] if values else self._line_of(sentence), cited[1], values, self.names)
-        elif (found := re.search(r"(?<!not )\b(assum|suppos)e[ds]?\b", sentence)) and PROPERTY.search(sentence):
-            yield Assumption(line or self._line_of(sentence), [], [found[0]])
-        yield from self._remarks(sentence, words, formulas, is_prose)
-        yield from self._remarks(ahead[0], ahead[0].split(_MARK), ahead[1], True) if ahead[0] else ()
-        for k, (latex, line, displayed) in enumerate(formulas):
-            if displayed:
-                clauses = [self._clause(words[at:], formulas[at:]) for at in (0, k + 1)]
-                yield from self._display(tokenized(latex, line, self.macros), clauses)
+                pieces += [[Token(text, span.line) for text in re.findall(r"\\?\w+|=", span.latex)], words]
+        displays = [self._tokens(span) for span in sentence.spans[max(start - 1, 0) : end + 1] if span.is_display]
+        line = sentence.spans[start - 1].line if start else sentence.line
+        return worded(pieces, self.names, sentence.spans[start].line if start and start < end else line, displays)
 
-    def _after_definition(self, words: list[str], formulas: list[Formula]) -> Iterator[Remark]:
-        """The words after a definition are not assumed, so 'where $A$ is symmetric' is a remark there."""
-        start = max((k + 1 for k, (latex, _, _) in enumerate(formulas) if "=" in latex), default=0)
-        joins = start and re.search(r"\b(where|with|for|when)\b", words[start])
-        if joins and PROPERTY.search(" ".join(rest := [words[start][joins.end() :], *words[start + 1 :]])):
-            yield from remarks(self._mixed(rest, formulas[start:]), self.names, formulas[0][1])
+    def _sentence(self, sentence: Sentence, afterthought: Sentence | None) -> Iterator[Item]:
+        if len(sentence.text) > LONGEST_SENTENCE and (sentence.spans or _OPENING.match(sentence.text)):
+            raise ValueError(f"a sentence may have at most {LONGEST_SENTENCE:,} characters")
+        if not _GOES_ON.match(sentence.words[0].strip()):
+            self.lingering = []
+        verb, words = self._verb(sentence)
+        if verb:
+            rest = sentence._replace(words=[words, *sentence.words[1:]])
+            count = _belonging(rest)
+            items = self._declaration(verb, rest, count)
+            if items is not None:
+                yield from items
+                sentence = rest._replace(words=["", *rest.words[count + 1 :]], spans=rest.spans[count:])
+        elif re.match(r"By induction (?:on|over) $", words) and sentence.spans:
+            self.induction = self._tokens(sentence.spans[0])[0].text
+        elif found := cited(sentence, self.markdown.macros, self.names):
+            yield found[0]
+            sentence = found[1]
+        yield from self._steps(sentence, afterthought)
 
-    def _remarks(self, sentence: str, words: list[str], formulas: list[Formula], is_prose: bool) -> Iterator[Remark]:
-        """From the words between a sentence's displays, but for those that declare or are a display's condition."""
-        cuts = [k for k, (_, _, displayed) in enumerate(formulas) if displayed]
-        for start, end in list(zip([0, *(k + 1 for k in cuts)], [*cuts, len(formulas)]))[not is_prose :]:
-            own = words[start : end + 1]
-            is_condition = cuts and re.match(rf"[\s,(*_]*{CONDITION}", own[0], re.IGNORECASE)
-            if len(sentence) <= LONGEST_SENTENCE and (not is_condition or re.search(GROUNDS, " ".join(own))):
-                with contextlib.suppress(ReadError):  # a formula in prose need not be one that can be read
-                    for remark in remarks(self._mixed(own, formulas[start:end]), self.names, 0):
-                        line = formulas[min(start, len(formulas) - 1)][1] if formulas else self._line_of(sentence)
-                        yield remark._replace(line=line)
+    def _verb(self, sentence: Sentence) -> tuple[str, str]:
+        """What kind of sentence this is, if it declares, and its first words without the verb."""
+        words, listing, self.listing = sentence.words[0], self.listing if sentence.is_item else "", ""
+        if len(self.scopes) > 1 and (found := _IN_THEOREM.match(words)):
+            return found[1].lower(), words[found.end() :]
+        if found := _AFTER_RANGE.match(sentence.text):
+            return found[1], words
+        found = _OPENING.match(words)
+        if not found or not is_plain(worded([found["intro"] or ""], self.names, 0).text):
+            self.listing = listing
+            return listing if sentence.spans else "", words
+        verb = (found["firm"] or "").lower()
+        self.listing = verb if sentence.text.rstrip(" *_").endswith(":") else listing
+        return (verb or "take", words[found.end() :]) if verb or self._brings_in(sentence) else ("", words)
 
-    def _kind(self, verb: re.Match[str], rest: str, formulas: list[Formula]) -> str:
-        """Which plain verb an opening stands for. 'Suppose we have data' is prose, and 'Take' only brings in names."""
-        if verb["plain"]:
-            return verb["plain"]
-        written = [texts(tokenized(latex, line, self.macros)) for latex, line, _ in formulas]
-        if verb["loose"]:
-            named = (name for name, x in self.names.meanings.items() if x.op != "size")
-            marks = {"∈", "×", "\\R", *SYMBOLS, *(name.partition("_")[0] for name in named)}
-            says = PROPERTY.search(rest) or any(marks.intersection(each) for each in written)
-            return verb["loose"].capitalize().replace("Suppose", "Assume") if says else ""
-        name, *more = written[0] or [""]
-        is_new = is_letter(name) and name not in self.names.meanings and name not in self.names.functions
-        is_direct = rest.lstrip().startswith(_MARK) and not formulas[0][2]
-        return "Let" if is_new and ("∈" in more or is_direct and set(SYMBOLS) & set(more)) else ""
+    def _brings_in(self, sentence: Sentence) -> bool:
+        """Whether 'Take' or 'Consider' declares. 'Take a = b' and 'Set the gradient to zero' may last for one step."""
+        if not sentence.spans or sentence.spans[0].is_display:
+            return False
+        formula = next(iter(self._phrase(sentence, 0, 1).tagged()), [])
+        name = as_name(split(formula, ",", "∈", *RELATIONS)[0])
+        is_new = name and not self.names.knows(name.spelt) and not self.names.knows(name.stem)
+        return bool(is_new or "∈" in texts(formula) or re.search(r"\bto be\b", sentence.text))
 
-    def _mixed(self, words: list[str], formulas: list[Formula]) -> list[Piece]:
-        pieces: list[Piece] = [words[0]]
-        for (latex, line, _), after in zip(formulas, words[1:]):
-            pieces += [*self._pieces(tokenized(latex, line, self.macros)), after]
-        return pieces
-
-    def _clause(self, words: list[str], formulas: list[Formula]) -> list[Piece]:
-        """The condition that these words open with, if any: 'If $a > 0$, then' or 'where $A$ is symmetric'."""
-        if not (found := re.match(rf"[\s,(*_]*{CONDITION}", words[0], re.IGNORECASE)):
-            return []
-        words = [words[0][found.end() :], *words[1:]]
-        for k, each in enumerate(words):
-            words[k], *rest = re.split(r",? *\b(?:then|we|this|it)\b", each)
-            if rest or k == len(formulas) or formulas[k][2]:
-                break
-        return self._mixed(words, formulas[:k])
-
-    def _supposed(self, pieces: list[Piece], line: int) -> tuple[list[Fact], list[str]]:
-        """What a condition on one display says, and its unread words. A reason or a mere remark says nothing."""
-        words = " ".join(piece for piece in pieces if isinstance(piece, str))
-        relates = any(len(split(piece, *SYMBOLS)) > 1 for piece in pieces if not isinstance(piece, str))
-        describes = PROPERTY.search(words) or pieces[2:] and re.match(r"\s*(is|are|has|have)\b", str(pieces[2]))
-        if not (relates or describes) or re.search(r"\b(use[ds]?|using|since|because|by)\b", words):
-            return [], []
+    def _declaration(self, verb: str, sentence: Sentence, count: int) -> list[Item] | None:
+        """None if the sentence turns out to be prose."""
+        phrase, names = self._phrase(sentence, 0, count, is_prose=False), self.names
+        if verb in ("then", "for example"):
+            return [self._conclusion(verb, phrase)] if count else None
+        for formula in phrase.tagged():
+            if sum(map(nesting, formula)):
+                raise ReadError(formula[0].line, "cannot read this formula, whose brackets do not match")
         try:
-            return Sentence(self.names.inner(), "Assume", pieces, line, self.tied).result[:2]
-        except ValueError:
-            return [], ["the condition"]
+            found, asides = declared(phrase, "suppose" if verb == "take" else verb, names)
+        except ValueError as error:
+            if verb == "take" and not phrase.tagged("M"):
+                return None
+            if not isinstance(error, Unread):
+                raise
+            if any(span.is_display for span in sentence.spans[:count]):
+                raise ValueError(f"cannot read {error}, so it is not clear whether the display is assumed") from None
+            return self._unread(verb, phrase, str(error))
+        remarks = [remark for aside in asides for remark in prose.remarks(aside, names)]
+        return [Assumption(phrase.line, found.facts, found.remarks), *remarks]
 
-    def _pieces(self, tokens: list[Token]) -> Iterator[Piece]:
-        r"""A formula in a sentence, cut at each `\text{and}`."""
-        tokens = balanced(trimmed(tokens))
-        ands = [k for k, token in enumerate(tokens) if token.text in ('"and', '"with', '"where')]
-        for start, end in zip([-1, *ands], [*ands, len(tokens)]):
-            yield from [" and "] * (start >= 0) + [part for part in [trimmed(tokens[start + 1 : end])] if part]
+    def _unread(self, verb: str, phrase: Phrase, words: str) -> list[Item]:
+        """Nothing is assumed, and all that the sentence may speak of is in doubt."""
+        salvage(phrase, verb, self.names, f"cannot read {words} on line {phrase.line}")
+        doubted = self.names.mentioned(*phrase.tagged())
+        if all(x.op == "size" for x in doubted) and is_plain(phrase.text):
+            return []
+        if not doubted and verb in ("assume", "suppose"):
+            doubted = self.names.everything()
+        return [Assumption(phrase.line, [], [Remark(phrase.line, (), doubted, words)])]
 
-    def _declared(self, kind: str, pieces: list[Piece], line: int) -> Item:
-        facts, unread, variables = Sentence(
-            self.names, kind if kind in ("Let", "Define") else "Assume", pieces, line, self.tied
-        ).result
-        if kind == "For example":
-            return Assumption(line, facts, [], True)
-        if kind == "Then":
-            if unread:
-                raise ValueError(f"a theorem's conclusion may not have the word '{unread[0]}'")
-            return Statement([Link(line, (fact,)) for fact in facts], variables)
-        for fact in facts:
-            if (
-                kind != "Define"
-                and fact.relation == "="
-                and fact.left.op == "variable"
-                and fact.left not in inside(fact.right)
-            ):
-                self.tied.append((fact.left, fact.right))
-        return Assumption(line, facts, unread)
+    def _conclusion(self, verb: str, phrase: Phrase) -> Item:
+        try:
+            found, _ = declared(phrase, "then", self.names.inner())
+        except Unread as error:
+            raise ValueError(f"cannot read {error}") from None
+        if verb == "for example":
+            return Assumption(phrase.line, found.facts, is_example=True)
+        if found.remarks:
+            raise ValueError(f"cannot read {found.remarks[0].words or 'what is said of which'} in a conclusion")
+        return Statement(phrase.line, [Link(phrase.line, (fact,)) for fact in found.facts], found.variables)
 
-    def _display(self, tokens: list[Token], clauses: list[list[Piece]]) -> Iterator[Chain | Remark]:
-        rows: list[list[Token]] = []
-        for written in split(balanced(tokens), "\\\\"):
-            written, clause = worded_condition(written)
-            yield from remarks(reason(written), self.names, tokens[0].line) if written else ()
-            row, clauses = without_remarks(written), [*clauses, clause]
-            if (
-                row
-                and rows
-                and (
-                    row[0].text in (*SYMBOLS, *"+-·×⇒⇔")
-                    or rows[-1][-1].text in (*SYMBOLS, *"+-·×⇒⇔")
-                    or len(split(rows[-1], *SYMBOLS)) == 1
-                )
-            ):
-                rows[-1] += row
-            elif row:
-                rows.append(row)
-        conditions = [self._supposed(clause, tokens[0].line) for clause in clauses if clause and tokens]
-        given, unread = [f for facts, _ in conditions for f in facts], [w for _, words in conditions for w in words]
-        if len(rows) > 1 and any(clauses[2:]) or any(fact.free for fact in given):  # it may not be meant for every row
-            given, unread = [], [*unread, *["the condition"] * bool(given)]
-        for row in rows:
-            formula, ranges = quantified(row)
-            parts = [part for part in map(trimmed, split(formula, ",", ";", '"and')) if part]
-            cut = next(
-                (
-                    k
-                    for k, part in enumerate(parts)
-                    if k
-                    and texts(part)[1:2] in (["="], ["∈"])
-                    and any("…" in texts(p) for p in parts[k:])
-                    and part[0].text not in self.names.meanings
-                ),
-                len(parts),
-            )
-            ranges = [token for part in parts[cut:] for token in (*part, part[0]._replace(text=","))] + ranges
-            parts = parts[:cut]
-            while parts[1:] and texts(parts[-1])[0] == "(" and texts(parts[-1])[-1] == ")" and not relates(parts[-1]):
-                ranges += remark if relates(remark := parts.pop()[1:-1]) else []  # (i ≠ j), or a label
-            if len(set(map(relates, parts))) > 1:
-                raise ReadError(row[0].line, "a comma or a gap leaves a formula with no relation: write each one out")
-            for part in parts:
-                for each in self._implications(self.previous + part if part[0].text in SYMBOLS else part, ranges):
-                    yield each._replace(supposing=(*given, *each.supposing), unread=unread)
-        self.induction = None
+    def _steps(self, sentence: Sentence, afterthought: Sentence | None) -> Iterator[Item]:
+        """Each display, after the remarks in the words on both sides of it."""
+        cuts = [k for k, span in enumerate(sentence.spans) if span.is_display]
+        bounds = list(zip([0, *(k + 1 for k in cuts)], [*cuts, len(sentence.spans)]))
+        before, conditions = self._phrase(sentence, *bounds[0]), Conditions(self.names.inner())
+        for k, (start, end) in zip(cuts, bounds[1:]):
+            after = self._phrase(sentence, start, end)
+            if before.text.strip(" ,") != "and":
+                conditions = Conditions(self.names.inner(), remarks=self.lingering)
+            conditions, words = conditions.inner(), [before]
+            words[0] = conditions.find(before)
+            if k == cuts[-1] or not re.search(r"\bthen ", after.text):
+                words, after = [*words, conditions.find(after)], after.part("and " * after.text.endswith("and "))
+            if k == cuts[-1] and afterthought and not any(span.is_display for span in afterthought.spans):
+                words.append(self._phrase(afterthought, 0, len(afterthought.spans)))
+            with on_line(sentence.spans[k].line):
+                yield from self._display(sentence.spans[k], conditions, words)
+            before = after
+        yield from () if cuts else self._remarks([before])
 
-    def _implications(self, tokens: list[Token], ranges: list[Token]) -> Iterator[Chain]:
-        """In A ⇒ B, the steps of B are checked supposing A. In A ⇔ B, those of A are also checked supposing B."""
-        arrows, supposed, before = [t.text for t in tokens if t.text in "⇒⇔"], list[Fact](), None
-        parts = split(tokens, "⇒", "⇔")
-        for arrow, part in zip(["", *arrows], parts):
-            if part and len(split(part, *SYMBOLS)) == 1 and not arrows:
-                self.previous = part
-                if any(map(_UNCHECKED.fullmatch, texts(part))):
-                    raise ReadError(part[0].line, "only =, ≠, <, ≤ and ⪯, and their mirrors, are checked")
-                if part[0].text in "({" and relates(part[1:-1]):
-                    yield from self._implications(part[1:-1], ranges)
-            elif part:
-                this = self._chain(part, ranges)
-                if before is not None or not arrows or not parts[0]:
-                    yield this._replace(supposing=(*this.supposing, *supposed))
-                facts = [fact for link in this.links for fact in link.facts]
-                if arrow == "⇔" and before:
-                    yield before._replace(supposing=(*before.supposing, *facts))
-                if arrows and any(fact.free for fact in facts):
-                    raise ValueError("an implication is read only between formulas without free subscripts")
-                supposed, before = supposed + facts * bool(parts[0]), this
+    def _remarks(self, phrases: Sequence[Phrase]) -> Iterator[Remark]:
+        for phrase in phrases:
+            self.imposed = phrase.line if prose.IMPOSING.search(phrase.text) else self.imposed
+            yield from prose.remarks(phrase, self.names)
 
-    def _chain(self, tokens: list[Token], ranges: list[Token]) -> Chain:
-        reader = Formulas(self.names, self.tied)
-        written = [t for t in ranges if t.text not in "()"]
-        letters = [self.names.meanings.get(text) for text in texts(written) if is_letter(text)]
-        is_variable = letters and letters[0] and letters[0].op != "size" and texts(written)[0] not in "ijkl"
-        if is_variable and not set(SYMBOLS) & set(texts(written)):
-            written = []  # "for all x" says nothing new of a declared x
-        elif is_variable or letters and all(letters) and relates(written) and "…" not in texts(written):
-            parts = filter(None, split(ranges if "(" in texts(ranges[1:]) else written, ","))
-            supposing = [fact for part in parts for link in chain(reader, part)[0] for fact in link.facts]
-            return Chain(*chain(reader, tokens), supposing)
-        guard = reader.ranged(written, None, False)[1] if written else ONE
-        links, together = chain(reader, tokens, guard)
-        self.previous = split(tokens, *SYMBOLS)[-1]
-        if not self.induction:
-            return Chain(links, together)
-        name, found = self.induction[0].text, inside(*(x for link in links for fact in link.facts for x in fact.terms))
-        choices = [i for link in links for i in link.facts[0].free if i.args[0] == name] or [
-            x for x in found if x.op == "size" and x.args[0] == name
-        ]
-        if not choices or len(links) != 1:
-            raise ValueError(
-                f"an induction on {name} needs a display with one relation, in which {name} is a whole number"
-            )
-        return Chain(links, together, (), choices[0])
+    def _display(self, span: Span, conditions: Conditions, words: list[Phrase]) -> Iterator[Item]:
+        display = Display(self._tokens(span), conditions, self.previous)
+        for table in "meanings", "functions":  # what 'where' brings in stays
+            vars(self.names)[table] = {**vars(conditions.names)[table], **vars(self.names)[table]}
+        yield from self._remarks([*words, *display.reasons])
+        chains = list(display.chains(self.induction))
+        for each in chains:
+            if self.imposed:
+                yield Remark(self.imposed, each.links[-1].facts)
+            yield each
+        self.lingering = conditions.as_remarks(span.line) if chains else []
+        self.previous, self.induction, self.imposed = display.previous, "", 0
 
 
-def _sentences(prose: str) -> list[str]:
-    """Blank lines around a display do not part it from its 'If …, then' or its 'where …'."""
-    result: list[str] = []
-    for each in filter(str.strip, _BREAK.split(re.sub(r"(?m)^(#+ .*)$", r"\1\n", prose))):
-        each, last = re.sub(r"\A[\s>]*([-*+] |\d+[.)] )?\s*", "", each), "".join(result[-1:]).rstrip()
-        opens = re.match(CONDITION, last, re.IGNORECASE) and re.search(r"(\b(then|have|get|obtain)|[,:])$", last)
-        if (
-            len(last) <= LONGEST_SENTENCE
-            and not _OPENING.match(last)
-            and (opens and each.startswith(_MARK) or last.endswith(_MARK) and re.match(CONDITION, each))
-        ):
-            result[-1] += " " + each
-        elif re.match(r"[*_]*Define\b", each):
-            result += re.split(r"\band\s+(?=(?:assume|suppose)\b)", each)
-        else:
-            result.append(each)
-    return result
-
-
-def _declaring(kind: str, words: list[str], displayed: list[bool]) -> int:
-    """How many of a sentence's formulas belong to it. A display does only if the words lead into it."""
-    for k, before in enumerate(words[:-1]):
-        leads = k == 0 or re.search(r"\b(that|by|as|and|with|where|satisfy|satisfies|satisfying)\W*$", before)
-        consequence = k and wording.CONSEQUENCE.search(before)
-        if consequence or displayed[k] and (not leads or k and re.search(r"\bso that\W*$", before)):
-            words[k] = before[: consequence.start()] if consequence else before
+def _belonging(sentence: Sentence) -> int:
+    """How many of a declaring sentence's formulas belong to it. A display does only if the words lead into it."""
+    for k, (before, span) in enumerate(zip(sentence.words, sentence.spans)):
+        is_step = re.search(r"\b(?:then|so|hence|thus|we (?:get|obtain|have|find)|show|prove)\b", before) and k
+        if span.is_display and (is_step or k and not _LEADS_INTO.search(before)):
             return k
-    return len(displayed)
-
-
-def read(text: str) -> Iterator[Item]:
-    """The items in order. Each must be dealt with before the next is read, since a citation may declare names."""
-    if len(text) > LONGEST:
-        raise ReadError(1, f"a derivation may have at most {LONGEST:,} characters")
-    return _Reader(text.replace("\r\n", "\n").replace(_MARK, " ")).items()
+    return len(sentence.spans)

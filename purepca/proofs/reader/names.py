@@ -3,29 +3,17 @@
 from __future__ import annotations
 
 import copy
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ..kernel.terms import (
-    ONE,
-    SCALAR,
-    Size,
-    Term,
-    diagonal,
-    entry,
-    fresh,
-    grid,
-    inside,
-    position,
-    size,
-    sqrt,
-    substituted,
-    term,
-    whole,
-)
+from ..kernel import terms
+from ..kernel.terms import ONE, Term, fresh, inside, substituted, term, whole
+from .tokens import Cursor, Formula, Token, is_letter, texts
 
 Range = tuple[Term, Optional[Term]]
-OPEN = size("?")  # the size of I or of a vector of ones, until something beside it says which
+OPEN = terms.size("?")  # the size of I or of a vector of ones, until something beside it says which
+_MARKS = ("*", "'", "+", "†")
 
 
 class Function(NamedTuple):
@@ -38,97 +26,148 @@ class Names:
         self.wholes = wholes  # the letters that the file uses as sizes
         self.meanings: dict[str, Term] = {}  # a size, a variable, a definition, or a template for a family of them
         self.functions: dict[str, Function] = {}
-        self.diagonal: frozenset[Term] = frozenset()  # the variables that are assumed so
-        self.usual: dict[str, Range] = {}  # the range that a subscript was last given
+        self.usual: dict[str, Range] = {}  # the range that a subscript was last given; under "1", that of the ones
+        self.assumed: list[terms.Fact] = []
+        self.diagonal: set[Term] = set()  # the variables that are assumed so
+        self.lost: dict[str, str] = {}  # why the sentence that seemed to declare a name was not read
 
     def inner(self) -> Names:
         other = copy.copy(self)
-        other.meanings, other.functions, other.usual = dict(self.meanings), dict(self.functions), dict(self.usual)
+        vars(other).update({name: copy.copy(value) for name, value in vars(self).items()})
         return other
+
+    def adopt(self, inner: Names) -> None:
+        vars(self).update(vars(inner))
+
+    def knows(self, name: str) -> bool:
+        return name in self.meanings or name in self.functions
+
+    def is_size(self, name: str) -> bool:
+        return name in self.meanings and terms.position(self.meanings[name]) is not None
+
+    def is_defined(self, name: str) -> bool:
+        return name in self.meanings and self.meanings[name].op in ("named", "template")
+
+    def mentioned(self, *formulas: Formula) -> frozenset[Term]:
+        """The variables that these formulas may depend on, even if they cannot be read; or else their sizes."""
+        letters = {text.lstrip('"') for formula in formulas for text in texts(formula)}
+        named = {**self.meanings, **{name: f.body for name, f in self.functions.items()}}
+        found = inside(*(x for name, x in named.items() if name.partition("_")[0].rstrip("".join(_MARKS)) in letters))
+        return frozenset([x for x in found if x.op == "variable"] or [x for x in found if x.op == "size"])
+
+    def everything(self) -> frozenset[Term]:
+        return frozenset(x for x in self.meanings.values() if x.op == "variable")
 
     def settled(self, x: Term) -> Term:
         """An open size that nothing beside it fixes is the formula's only size, or else the file's."""
         if OPEN not in inside(x):
             return x
-        declared = [y for y in self.meanings.values() if y.op != "size"]
-        for terms in [x], declared:
-            sizes = {n for y in inside(*terms) for n in y.shape} - {1, OPEN}
+        for context in [x], [y for y in self.meanings.values() if y.op != "size"]:
+            sizes = {n for y in inside(*context) for n in y.shape} - {1, OPEN}
             if len(sizes) == 1:
-                return closed(x, sizes.pop())
+                return substituted(x, {OPEN: term(sizes.pop())})
         raise ValueError(f"the size of I or of the ones in {x} is not clear: give it as a subscript, as in I_d")
 
-    def root(self, x: Term) -> Term:
-        """Of a number, or of a matrix that is plainly diagonal."""
-        inner = x.args[1] if x.op == "named" else x
-        if x.shape == SCALAR or not (
-            x in self.diagonal
-            or inner.op == "grid"
-            and inner.args[0].parts[:1] == [Term("delta", *inner.args[1:])]
-            and inner.args[0].op == "mul"
-        ):
-            return sqrt(x)
-        i = fresh("i", x.shape[0])
-        return diagonal(grid(sqrt(entry(x, i, i)), i, fresh("j", 1)))
 
-    def range_of(self, i: Term, uses: Sequence[Range]) -> Range:
-        """A subscript without a stated range runs over all that it indexes."""
-        usual, found = self.usual.get(i.args[0]), list(dict.fromkeys(uses))
+class Scope(ABC):
+    """The subscripts of one statement. One that is not declared is provisional until its range is known."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.local: dict[str, Term] = {}  # subscripts and parameters in force
+        self.provisional: list[Term] = []
+        self.guessed: set[str] = set()  # a sum over i ≠ j was taken to run over these too
+
+    @abstractmethod
+    def read(self, tokens: Sequence[Token]) -> Term:
+        """An expression."""
+
+    def meaning(self, name: str) -> Term | None:
+        return self.local.get(name) or self.names.meanings.get(name)
+
+    def subscript(self, name: str) -> Term:
+        self.local[name] = fresh(name, None)
+        self.provisional.append(self.local[name])
+        return self.local[name]
+
+    def position(self, tokens: Sequence[Token]) -> Term:
+        """A subscript or a size. A letter that means nothing yet is a new subscript."""
+        for name in filter(is_letter, texts(tokens)):
+            known = self.meaning(name)
+            if not known or not terms.position(known) and name in "ijkl":
+                if name in self.guessed:
+                    raise ValueError(f"it is not clear whether the sum runs over {name}: give the range of {name}")
+                self.subscript(name)
+        return whole(self.read(tokens))
+
+    def size(self, tokens: Sequence[Token]) -> Term:
+        """A letter that means nothing yet is a new size."""
+        for name in filter(is_letter, texts(tokens)):
+            if not self.meaning(name):
+                self.names.meanings[name] = terms.size(name, 1, next(terms.serials))
+        return whole(self.read(tokens))
+
+    def ranges(self, subscripts: Sequence[Term], *context: Term) -> dict[Term, Term]:
+        """For each that is provisional, a subscript that runs over all that it indexes in these formulas."""
+        found = {i: self._range(i, context) for i in subscripts if i in self.provisional}
+        return {i: fresh(i.args[0], last, first) for i, (first, last) in found.items()}
+
+    def _range(self, i: Term, context: Sequence[Term]) -> Range:
+        compared = [j for x in inside(*context) if x.op in ("delta", "ordered") and i in x.free for j in x.free - {i}]
+        found = _uses(i, context) or {r for j in compared for r in ([j.args[1:3]] if j.args[2] else _uses(j, context))}
         if len(found) == 1:
-            return found[0]
-        if usual:
-            return usual
-        if not found and len(sizes := [x for x in self.meanings.values() if x.op == "size"]) == 1:
+            return found.pop()
+        if i.args[0] in self.names.usual:
+            return self.names.usual[i.args[0]]
+        if not found and len(sizes := [x for x in self.names.meanings.values() if x.op == "size"]) == 1:
             return ONE, sizes[0]
         raise ValueError(rf"the range of {i} is not clear: say it, as in \sum_{{{i}=1}}^n or 'for {i} = 1, \dots, n'")
 
 
-def closed(x: Term, n: Size) -> Term:
-    return substituted(x, {OPEN: term(n)})
-
-
-def fitted(a: Term, b: Term, pairs: Sequence[tuple[int, int]]) -> tuple[Term, Term]:
-    """Two terms, with any open size taken from the other's. `pairs` says which of their dimensions must agree."""
-    for i, j in pairs:
-        if a.shape[i] == OPEN != b.shape[j] != 1:
-            a = closed(a, b.shape[j])
-        if b.shape[j] == OPEN != a.shape[i] != 1:
-            b = closed(b, a.shape[i])
-    return a, b
-
-
-def uses(i: Term, *terms: Term) -> list[Range]:
+def _uses(i: Term, context: Sequence[Term]) -> set[Range]:
     """The ranges of the places where a subscript stands alone."""
-    found: list[Range] = []
-    for x in inside(*terms):
+    found: set[Range] = set()
+    for x in inside(*context):
         if x.op in ("member", "entry") and i in x.free:
             ranges = x.args[0].args[1] if x.op == "member" else [(ONE, term(n)) for n in x.args[0].shape]
-            found += [ends for at, ends in zip(x.args[1:], ranges) if at == i and ends[1] != OPEN]
+            found |= {ends for at, ends in zip(x.args[1:], ranges) if at == i and ends[1] != OPEN}
     return found
 
 
-def elided(first: Term, last: Term) -> tuple[Term, Term]:
-    """What the dots in x₁, …, xₙ stand for: a formula in a subscript, and that subscript."""
-    ends = set()
-
-    def general(a: Term, b: Term, i: Term) -> Term:
-        if a == b:
-            return a
-        if position(a) and position(b):
-            ends.add((whole(a), whole(b)))
-            return i
-        if (a.op, a.shape, len(a.args)) != (b.op, b.shape, len(b.args)) or a.op == "variable":
-            raise ValueError(f"cannot tell what the dots between {first} and {last} stand for")
-        return Term(
-            a.op, *(general(p, q, i) if isinstance(p, Term) else p for p, q in zip(a.args, b.args)), shape=a.shape
-        )
-
-    general(first, last, ONE)
-    if len(ends) != 1:
-        raise ValueError(f"cannot tell what the dots between {first} and {last} stand for")
-    start, stop = min(ends, key=str)
-    i = fresh("i", stop, start)
-    return general(first, last, i), i
+def arity(x: Term) -> int:
+    """How many subscripts it takes."""
+    return len(x.args[1]) if x.op == "variable" else len(x.args) - 1 if x.op == "template" else 0
 
 
-def is_vector(x: Term) -> bool:
-    return x.shape != SCALAR and 1 in x.shape
+class Name(NamedTuple):
+    stem: str  # a letter or a word, with its primes or its star
+    below: Formula  # its subscript, or the i of x^{(i)}
+
+    @property
+    def spelt(self) -> str:
+        return self.stem + "_" * bool(self.below) + "".join(text.strip('"\\{}') for text in texts(self.below))
+
+
+def mark(source: Cursor) -> str:
+    """Take a prime or a star, which may be part of a name."""
+    start = source.at
+    written = source.accept("'") or "".join(texts(source.script("^")))
+    source.at = source.at if written in _MARKS else start
+    return written if written in _MARKS else ""
+
+
+def as_name(tokens: Sequence[Token]) -> Name | None:
+    source = Cursor(tokens)
+    if not (is_letter(source.peek()) or source.peek().startswith('"')):
+        return None
+    stem, below = source.take().lstrip('"'), Formula()
+    while source.peek():
+        if found := mark(source):
+            stem += found
+        elif not below and source.peek() == "_":
+            below = source.script("_")
+        elif not below and texts((above := source.script("^"))[:1] + above[-1:]) == ["(", ")"]:
+            below = above[1:-1]
+        else:
+            return None
+    return Name(stem, below)

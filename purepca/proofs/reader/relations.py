@@ -1,32 +1,15 @@
-r"""Chains of relations, such as `a = b \le c`, with the words that say for which subscripts they hold."""
+r"""Chains of relations, such as `a = b \le c`."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.terms import (
-    ANY_SIGN,
-    FORMS,
-    ONE,
-    RELATIONS,
-    SCALAR,
-    Fact,
-    Term,
-    equal,
-    fresh,
-    ordered,
-    related,
-    substituted,
-    term,
-    whole,
-)
-from .formulas import Formulas, same_shape
-from .tokens import ReadError, Token, split, texts
-
-SYMBOLS = (*RELATIONS, *FORMS, "⪯", "≺", "⊥")
-QUANTIFIER = re.compile(r'∀|"\(?(for|if|when|whenever|where)( (all|each|every|any))?$', re.IGNORECASE)
+from ..kernel.terms import FORMS, SCALAR, Fact, Term, equal, fresh, ordered, related, substituted, term, whole
+from . import dots
+from .names import Scope
+from .operations import same_shape
+from .tokens import RELATIONS, Formula, Token, on_line, outermost, split, texts
 
 
 class Link(NamedTuple):
@@ -48,87 +31,61 @@ def facts_of(left: Term, relation: str, right: Term) -> tuple[Fact, ...]:
     return (related(a, {"⪰": "≥", "≻": ">"}.get(relation, relation), b),)
 
 
-def resolved(reader: Formulas, facts: Sequence[Fact]) -> list[Fact]:
-    """With a range for each provisional subscript, and a size for each I."""
-    context = [x for fact in facts for x in fact.terms]
-    used = frozenset().union(*(x.free for x in context))
-    values = {i: fresh(i.args[0], *reader.range(i, *context)[::-1]) for i in reader.provisional if i in used}
-    placed = (fact.substituted(values) if values else fact for fact in facts)
-    return [
-        Fact(
-            left := reader.names.settled(fact.left),
-            fact.relation,
-            same_shape(left, reader.names.settled(fact.right))[1],
-            fact.guard,
-        )
-        for fact in placed
-    ]
+def resolved(scope: Scope, facts: Sequence[Fact], guard: Term) -> list[Fact]:
+    """With a range for each provisional subscript, and a size for each I.
+
+    A guard on other subscripts is not theirs, and nor is 'i ≠ j' where there is only an i.
+    """
+    used = frozenset(i for fact in facts for i in fact.free)
+    is_distinct = guard.op == "sub" and guard.args[1].op == "delta"
+    if guard.free <= used or guard.free & used and not is_distinct:
+        facts, used = [fact.provided(guard) for fact in facts], used | guard.free
+    values = scope.ranges([i for i in scope.provisional if i in used], *(x for fact in facts for x in fact.terms))
+    result = []
+    for fact in (fact.substituted(values) if values else fact for fact in facts):
+        left = scope.names.settled(fact.left)
+        result.append(Fact(left, fact.relation, same_shape(left, scope.names.settled(fact.right))[1], fact.guard))
+    return result
 
 
-def chain(reader: Formulas, tokens: Sequence[Token], guard: Term = ONE) -> tuple[list[Link], Fact | None]:
-    """Each link, and what they say together. A guard on other subscripts is not theirs."""
-    parts, relations, at = split(tokens, *SYMBOLS), [], -1
-    for part in parts[:-1]:
-        at += len(part) + 1
-        relations.append(tokens[at])
-    sides: list[Term | None] = []
-    for part, token in zip(parts, [*relations, tokens[-1]]):
-        try:
-            sides.append(None if texts(part) == ["…"] else reader.read(part))
-        except ValueError as error:
-            raise ReadError(reader.source.line or token.line, str(error)) from None
+def chain(scope: Scope, tokens: Formula, guard: Term) -> tuple[list[Link], Fact | None]:
+    """Each link, and what they say together."""
+    relations, sides = [tokens[k] for k in outermost(tokens, *RELATIONS)], list["Term | None"]()
+    for part, token in zip(split(tokens, *RELATIONS), [*relations, tokens[-1]]):
+        with on_line((part or [token])[0].line):
+            sides.append(None if texts(part) == ["…"] else scope.read(part))
     links = []
     for k, token in enumerate(relations):
         left, right = sides[k : k + 2]
-        try:
+        with on_line(token.line):
             if left and right:
-                left, right = same_shape(left, right) if term(0) not in (left, right) else (left, right)
-                sides[k : k + 2] = left, right
-                links.append(Link(token.line, facts_of(left, token.text, right)))
-            elif left and k + 2 < len(sides) and (last := sides[k + 2]) and relations[k + 1].text == token.text:
-                alike = 1 + next((n for n, other in enumerate(relations[:k][::-1]) if other.text != token.text), k)
-                count, fact = _ordering(reader, list(filter(None, sides[: k + 1]))[-alike:], token.text, last)
-                links[len(links) + 1 - count :] = [Link(token.line, (fact,))]
+                sides[k : k + 2] = pair = (left, right) if term(0) in (left, right) else same_shape(left, right)
+                links.append(Link(token.line, facts_of(pair[0], token.text, pair[1])))
             elif not (right and k):
-                raise ValueError(r"dots in a chain are read in the form a_1 \ge \dots \ge a_n")
-        except ValueError as error:
-            raise ReadError(token.line, str(error)) from None
-    signs = frozenset({0})
-    for token in relations:
-        more = RELATIONS.get(token.text, ANY_SIGN)
-        signs = (
-            ANY_SIGN if any(a * b < 0 for a in signs for b in more) else frozenset(a or b for a in signs for b in more)
-        )
-    ends = [
-        facts_of(sides[0], name, sides[-1])[0]
-        for name, allowed in RELATIONS.items()
-        if allowed == signs and len(relations) > 1 and None not in sides and sides[0] and sides[-1]
-    ]
-    guard = guard if guard.free <= frozenset().union(*(side.free for side in sides if side)) else ONE
-    facts = iter(
-        resolved(reader, [fact.provided(guard) for fact in (*(f for link in links for f in link.facts), *ends)])
-    )
+                written, fact = _ordering(sides, relations, k)
+                links[len(links) + 1 - written :] = [Link(token.line, (fact,))]
+    ends = _together(sides, texts(relations))
+    facts = iter(resolved(scope, [*(fact for link in links for fact in link.facts), *ends], guard))
     return [Link(link.line, tuple(next(facts) for _ in link.facts)) for link in links], next(facts, None)
 
 
-def _ordering(reader: Formulas, before: list[Term], relation: str, last: Term) -> tuple[int, Fact]:
+def _together(sides: Sequence[Term | None], relations: Sequence[str]) -> tuple[Fact, ...]:
+    """a = b < c ≤ d says that a < d."""
+    first, last, kinds = sides[0], sides[-1], set(relations) - {"="}
+    strongest = [each[0] for each in ("=", "≤", "<≤", "≥", ">≥") if kinds <= set(each)]
+    is_one_gap = kinds == {"≠"} and relations.count("≠") == 1
+    if not (first and last and len(relations) > 1 and all(sides) and (strongest or is_one_gap)):
+        return ()
+    return facts_of(first, "≠" if is_one_gap else strongest[0], last)[:1]
+
+
+def _ordering(sides: Sequence[Term | None], relations: Sequence[Token], k: int) -> tuple[int, Fact]:
     """λ₁ ≥ … ≥ λₙ says that λᵢ ≥ λⱼ wherever i ≤ j. Also returns how many terms before the dots it covers."""
-    if relation not in "=≤≥<>":
-        raise ValueError(f"dots are not read between two {relation}")
-    count, body, i = reader.run(before, last)
+    relation, last = relations[k].text, [*sides, None][k + 2]
+    if not (sides[k] and last and relations[k + 1].text == relation and relation in "=≤≥<>"):
+        raise ValueError(r"dots in a chain are read in the form a_1 \ge \dots \ge a_n")
+    start = max((n + 1 for n in range(k) if relations[n].text != relation), default=0)
+    written, body, i = dots.run(list(filter(None, sides[start : k + 1])), last)
     j = fresh("j", i.args[2], i.args[1])
     fact = related(body, relation, substituted(body, {i: j}))
-    return count, fact if relation == "=" else fact.provided(ordered(whole(i + int(relation in "<>")), j))
-
-
-def quantified(tokens: Sequence[Token]) -> tuple[list[Token], list[Token]]:
-    r"""A formula, and what follows its `\forall` or `\text{for}`."""
-    marks = [k for k, token in enumerate(tokens) if QUANTIFIER.match(token.text)]
-    if not marks:
-        return list(tokens), []
-    formula, rest = list(tokens[: marks[0]]), [t for t in tokens[marks[0] + 1 :] if t.text not in ("\\quad", "&")]
-    while texts(formula[-1:]) in (["("], [","], ["\\quad"], ["&"]):
-        formula.pop()
-    if texts(rest[-1:]) == [")"] and texts(rest).count(")") > texts(rest).count("("):
-        rest.pop()
-    return formula, [t._replace(text=",") if t.text[0] in '"∀' else t for t in rest]
+    return written, fact if relation == "=" else fact.provided(ordered(whole(i + int(relation in "<>")), j))
