@@ -142,7 +142,7 @@ def to_columns(records: Sequence[Record], width: int) -> tuple[Sequence[int], Ce
     for i, (line, cells) in enumerate(records):
         if len(cells) != width and (len(cells) < width or filled(cells) > width):
             fault = f"line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table has {width}"
-            if not i and records[1:] and all(len(row) == len(cells) + k for k, (_, row) in enumerate(records)):
+            if records[1:] and len({len(row) - k for k, (_, row) in enumerate(records)}) == 1:
                 raise ValueError(f"{fault}: pass --covariance if this is a triangle of a matrix, or else mend the line")
             quote = "quote what holds the delimiter (a name's space, a decimal comma, a thousands separator)"
             raise ValueError(f"{fault}: {'mend it' if len(cells) < width else quote}. {skip_advice(records, i, width)}")

@@ -32,8 +32,10 @@ class Sheet:
     def find_columns(self, header: bool | None, match: Sequence[str] | None, square: bool) -> None:
         records, declared, first = self._records, self.source.sample[: self.dialect.declared_lines], self._records[0][1]
         attributes = re.findall(_ATTRIBUTE, "".join(declared)) if declared else []
-        for _, row in records if square else ():  # a lower triangle is filled out
-            row += [""] * (len(records[-1][1]) - len(row)) * count_numbers(row[-1:])
+        for i, (_, row) in enumerate(records[::-1] if square else ()):  # a lower triangle is filled out
+            if len(row) + i != len(records[-1][1]) or not count_numbers(row[-1:]):
+                break
+            row += [""] * i
         if attributes or (square and len(first) == len(records) and TEXT not in map(kind, first) and first[0].strip()):
             header = False
         top = Top([(line, self._masked(cells)) for line, cells in records], self.source.sample, self.dialect)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, compress
+from itertools import chain, compress, product
 from typing import IO, Any, TypeVar
 
 from .cells import Notation
@@ -147,7 +147,6 @@ def read_matrix(file: str | os.PathLike[str] | IO[Any], **options: Any) -> Squar
     if len(columns[0]) != len(columns):
         raise ValueError(f"a square matrix is needed, but this is {len(columns[0])} by {len(columns)}")
     rows = [[b if a.is_nan() else a for a, b in zip(row, column)] for row, column in zip(zip(*columns), columns)]
-    for row, name in zip(rows, table.columns):
-        for other in compress(table.columns, map(Decimal.is_nan, row)):
-            raise ValueError(f"the entry for {name!r} and {other!r} is missing: fill it in")
+    for name, other in compress(product(table.columns, repeat=2), map(Decimal.is_nan, chain(*rows))):
+        raise ValueError(f"the entry for {name!r} and {other!r} is missing: fill it in")
     return SquareTable(rows, table)

@@ -93,6 +93,8 @@ MATRICES = {
     "triangle": "a,b,c\n1\n0.60,1\n-0.3,0.4,1\n",
     "bare triangle": "1\n0.60 1\n-0.3 0.4 1\n",
     "triangle with a title": "Table 2\n\n   a  b  c\na 1\nb 0.60 1\nc -0.3 0.4 1\n",
+    "names and a numbered title": "Table 2\n\na 1 0.60 -0.3\nb 0.60 1 0.4\nc -0.3 0.4 1\n",
+    "triangle with names at the side": "a 1\nb 0.60 1\nc -0.3 0.4 1\n",
     "decimal commas": "1\n0,60;1\n-0,3;0,4;1\n",
     "padded": "a,b,c\n1,,\n0.60,1,\n-0.3,0.4,1\n",
     "upper": "a,b,c\n1,0.60,-0.3\n,1,0.4\n,,1\n",
@@ -111,6 +113,11 @@ def test_a_matrix_is_read_as_written_and_not_as_rows(name):
 @pytest.mark.parametrize("text", ["5", "4 1\n 1 3", "2000 1999\n1999 3000", "2\n1 2", "1000 1 2\n1001 3 4\n1002 5 6"])
 def test_a_bare_matrix_has_no_header(text):
     assert read_matrix(io.StringIO(text)).rows[-1] == list(map(Decimal, text.splitlines()[-1].split()))
+
+
+def test_an_entry_that_is_missing_on_both_sides():
+    with pytest.raises(ValueError, match="'a' and 'c' is missing"):
+        read_matrix(io.StringIO("a,b,c\n1,,\n0.6,1,\n,0.4,1\n"))
 
 
 def test_a_matrix_s_first_column_may_count():
