@@ -143,11 +143,9 @@ class Notation:
         if grouped := re.match(_GROUPED.format(f"([,.'’{_SPACES}])"), text):
             mark = " " if grouped[2] in _SPACES else grouped[2].replace("’", "'")
             cures.insert(not self.decimal, f'if "{mark}" separates thousands, pass --thousands "{mark}"')
-        if cures:
-            fault = f'is not a number with the decimal mark "{self.decimal}"' if self.decimal else "reads two ways"
-            return f"{fault}: {'; '.join(cures)}"
+        fault = f'is not a number with the decimal mark "{self.decimal}"' if self.decimal else "reads two ways"
         plain = "is not a plain number: remove units and signs such as $, % or <, or leave it out with --exclude"
-        return plain if kind(text) == NUMBER else None
+        return f"{fault}: {'; '.join(cures)}" if cures else plain if kind(text) == NUMBER else None
 
 
 def fold(name: str) -> str:

@@ -75,8 +75,8 @@ class Converter:
             return complaint
         if sum(other.count(cell) for other in features) > row.count(cell) and count_numbers(cells[column.index]):
             return f"is not a number, and comes again{na}"
-        if len(row) > 1 and not count_numbers(row):
-            return "is not a number" + na * (len({*row}) == 1) + skip
+        if len(row) > 1 and skip:
+            return "is not a number" + ": correct it" * may_be_header + na * (len({*row}) == 1) + skip
         return f"is not a number: correct it, or pass --label {show(column.name)} if the column holds labels{na}{skip}"
 
 
@@ -97,16 +97,17 @@ class Totals:
         return later
 
     def check(self, transposed: bool) -> Iterator[str]:
-        """Raise if a row is called a total and is one. Give a note if it is only one of the two."""
+        """Raise if a row is called the total, or is called a sum or a mean and is one. A lesser sign gets a note."""
         others = self._count - 1
         for line, row, labels in (self._first, self._last) if others > 1 else ():
             place = f"{'column' if transposed else 'line'} {line}"
             cure = "leave it out with " + ("--exclude and its name" if transposed else f"--skip-lines {line}")
             pairs = [(x, total - x) for x, total in zip(row, self._sums) if x and x == x]
             sums, means = (sum(isclose(x * n, rest, rel_tol=0.005) for x, rest in pairs) for n in (1, others))
-            for label in labels:  # Summe and Totale are totals, but Summer is no mean
-                if re.match(TOTAL + r"\b" * (means > sums), label) and 2 * (sums + means) > len(pairs):
-                    raise ValueError(f"{place} ({show(label)}) holds totals or means, not data: {cure}")
+            for label in labels:  # Summe and Totale are totals if they add up, but Summer is no mean
+                agrees = re.match(TOTAL + r"\b" * (means > sums), label) and 2 * (sums + means) > len(pairs)
+                if agrees or label.lower().rstrip("s:") in ("total", "grand total"):
+                    raise ValueError(f"{place} ({show(label)}) seems to hold totals or means: rename it, or {cure}")
             if named := [label for label in labels if re.fullmatch(TOTAL, label)]:
                 yield f"{place.capitalize()} is labelled {show(named[0])}. If it is not data, {cure}."
             elif others > 3 and sums == len(pairs) > 1:

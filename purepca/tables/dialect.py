@@ -19,7 +19,7 @@ NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spa
 _SPELLED = {"\\t": "\t", **{name[:-1]: mark for mark, name in NAMES.items()}}
 TOTAL = r"(?i)\s*(grand total|total|sum|gesamt|mean|average|avg)s?:?\s*"
 _OPENINGS = {"@data": "%", "!series_matrix_table_begin": "!"}  # of Weka's ARFF and NCBI's GEO, with their comments
-_BLANK, _RULE = ' \t\r\n\f\v"`\xa0\x1a', "-=+:"
+_BLANK, _RULE = ' \t\r\n\f\v"`\xa0\x1a\0', "-=+:"
 
 
 class Dialect:

@@ -56,7 +56,9 @@ def test_a_cut_model(purepca, saved):
 def test_export(purepca, saved):
     purepca("export m.json --to python -o scores.py")
     assert_allclose(
-        runpy.run_path("scores.py")["transform"]([5.1, 3.5, 1.4, 0.2]), list(pd.read_csv("s.csv").iloc[0, 1:])
+        runpy.run_path("scores.py")["transform"]([5.1, 3.5, 1.4, 0.2]),
+        list(pd.read_csv("s.csv").iloc[0, 1:]),
+        rtol=1e-12,
     )
     assert purepca("export m.json --to sql").out.startswith("SELECT")
     source = purepca("export m.json --to c --float32 --prefix iris --level 0.95").out
@@ -65,7 +67,7 @@ def test_export(purepca, saved):
 
 def test_bundle(purepca):
     purepca("bundle -o one.py")
-    assert runpy.run_path("one.py")["PCA"](1).fit([[0, 0], [0, 2]]).explained_variance_ == pytest.approx([2])
+    assert_allclose(runpy.run_path("one.py")["PCA"](1).fit([[0, 0], [0, 2]]).explained_variance_, [2], rtol=1e-14)
     purepca("bundle --only eigenpairs,steps -o one.py")
     assert {"PCA", "eigenpairs", "steps"} & set(runpy.run_path("one.py")) == {"eigenpairs", "steps"}
 

@@ -52,6 +52,8 @@ SETTLED = {
     "brackets": ("[[1,2,3],\n[3,4,5],\n[1,1,0]]\n", "line 1, column 1", None),
     "latin-1": (("é,b,kind\n" + BODY).encode("cp1252"), "--encoding", {"encoding": "cp1252"}),
     "utf-16": (BODY.encode("utf-16"), "--encoding", {"encoding": "utf-16"}),
+    "utf-16 without a mark": (BODY.encode("utf-16-le"), "--encoding", {"encoding": "utf-16-le"}),
+    "a total of more rows": ("a,b,kind\n" + BODY + "99,50,Total\n", "totals.*--skip-lines 6$", {"skip_lines": [6]}),
     "short row": ("a,b\n1,2\n3\n4,5\n", "line 3 has 1 cell where", None),
     "long row": ("a,b\n1,2\n3,1,000\n4,5\n", "line 3 has 3 cells.*thousands", None),
     "long header": ("a,b,c\n1,2\n3,4\n5,7\n", "line 2 has 2 cells", None),
