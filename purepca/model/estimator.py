@@ -7,6 +7,7 @@ from ..linalg.checks import check_choice
 from ..linalg.primitives import NotFittedAttribute, NotFittedError
 from ..moments.names import score_names
 from ..moments.rows import plain_array
+from ..numerics.attributes import DERIVED
 from .state import OPTIONS, Fit
 
 # These choose among scikit-learn's approximations. They are kept for `clone`, and have no effect.
@@ -71,8 +72,7 @@ def plain(model: AnyEstimator) -> AnyEstimator:
 def attributes_of(model: Any) -> dict[str, Any]:
     """Every fitted attribute by its name, as numbers and lists."""
     model = plain(model)
-    model.loadings_  # noqa: B018 - works out all that was put off
-    return {name: getattr(model, name) for name in model._fit.attributes}
+    return {name: getattr(model, name) for name in list(model._fit.attributes) + list(DERIVED)}
 
 
 class Estimator:

@@ -10,7 +10,7 @@ from ..linalg.solvers import SOLVERS
 from ..moments.accumulator import Moments
 from ..moments.names import column_names
 from ..moments.rows import Table, held
-from ..numerics.attributes import stored_attributes, with_derived
+from ..numerics.attributes import DERIVED, stored_attributes
 from ..numerics.covariance import solve_covariance
 from ..numerics.fit import Solution, check_sums_suit, solve_moments, solve_table
 from ..numerics.imputation import solve_imputed
@@ -222,7 +222,7 @@ class PCA(Estimator):
             if name not in fit.attributes and name != "feature_names_in_":
                 if ON_A_BOARD and fit.moments:  # let go of the waiting rows, whose floats lie all over the heap
                     self._fit = fit = Fit(fit.options, fit.moments.folded(), *fit[2:])
-                _complete(fit)
+                _complete(fit, name)
             if name in fit.attributes:
                 value = fit.attributes[name]
                 if fit.container is None or not isinstance(value, list):
@@ -244,12 +244,12 @@ class PCA(Estimator):
         return state
 
 
-def _complete(fit: Fit) -> None:
-    """Solve the rows that `partial_fit` gathered, under the options of that time, and derive the other attributes."""
+def _complete(fit: Fit, name: str) -> None:
+    """Solve the rows that `partial_fit` gathered, under the options of that time, and derive this attribute."""
     if "components_" not in fit.attributes:
         try:
             fit.attributes.update(PCA(**fit.options)._solved(fit.moments))
         except ValueError as error:
             raise NotFittedAttribute(f"the rows so far give no fit: {error}") from None
-    if "loadings_" not in fit.attributes:
-        fit.attributes.update(with_derived(fit.attributes, fit.options["ddof"]))
+    if name in DERIVED:
+        fit.attributes[name] = DERIVED[name](fit.attributes, fit.options["ddof"])

@@ -118,12 +118,24 @@ def proof_note(model: Any) -> str:
     return f"Proved: {given}the relative error of every variance is at most {shown:.1e}."
 
 
+def _width(text: str) -> int:
+    """Chinese, Japanese and Korean characters take two cells of a terminal."""
+    return len(text) + sum("\u2e80" <= c <= "\ud7a3" or "\uff01" <= c <= "\uff60" for c in text)
+
+
 def aligned(table: list[list[str]]) -> str:
-    """A table as text: numbers to the right; the first column, and any without a heading, to the left."""
-    widths = [max(map(len, column)) for column in zip(*table)]
-    sides = ["<"] + [">" if heading else "<" for heading in table[0][1:]]
-    lines = ["  ".join(f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths)) for row in table]
-    return "\n".join(line.rstrip() for line in lines)
+    """A table as text: numbers to the right; the first column, and any without a heading, to the left.
+
+    >>> print(aligned([["名前", "x"], ["abcde", "10"]]))
+    名前    x
+    abcde  10
+    """
+    columns = []
+    for j, cells in enumerate(zip(*table)):
+        width = max(map(_width, cells))
+        gaps = [" " * (width - _width(cell)) for cell in cells]
+        columns.append([gap + cell if j and cells[0] else cell + gap for cell, gap in zip(cells, gaps)])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns))
 
 
 def summary_text(model: Any) -> str:

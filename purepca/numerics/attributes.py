@@ -1,10 +1,11 @@
 """From a solution to the fitted attributes: first those that a saved model holds, then those that follow from them."""
 
 import math
-from typing import Any
+from typing import Any, Callable, Optional
 
 from ..linalg.basis import Basis
 from ..linalg.primitives import hypot
+from ..linalg.shapes import Vector
 from ..linalg.solvers import oriented
 from .fit import Solution
 from .relations import blended_relation
@@ -52,20 +53,24 @@ def stored_attributes(solution: Solution, n_components: Any, center: bool) -> di
     }
 
 
-def with_derived(stored: dict[str, Any], ddof: float) -> dict[str, Any]:
-    deviations, components, n = stored["standard_deviations_"], stored["components_"], stored["n_samples_"]
-    cumulative, reached = [], 0.0
-    for share in stored["explained_variance_ratio_"]:
-        reached += share
-        cumulative.append(min(reached, 1.0))
-    derived = {
-        "n_components_": len(components),
-        "n_features_in_": len(stored["mean_"]),
-        "explained_variance_": [x * x for x in deviations],
-        "cumulative_variance_ratio_": cumulative,
-        "singular_values_": None if n is None else [x * math.sqrt(n - ddof) for x in deviations],
-        "noise_variance_": stored["noise_deviation_"] * stored["noise_deviation_"],
-        "loadings_": [[x * deviation for x in component] for component, deviation in zip(components, deviations)],
-    }
-    derived.update(stored)
-    return derived
+def _cumulative(shares: Vector) -> list[float]:
+    reached = [0.0]
+    for share in shares:
+        reached.append(min(reached[-1] + share, 1.0))
+    return reached[1:]
+
+
+def _singular_values(deviations: Vector, n: Optional[float], ddof: float) -> Optional[list[float]]:
+    return None if n is None else [x * math.sqrt(n - ddof) for x in deviations]
+
+
+# From the stored attributes and ddof. Each is worked out when it is first asked for, which spares a board's heap.
+DERIVED: dict[str, Callable[[dict[str, Any], float], Any]] = {
+    "n_components_": lambda fit, _: len(fit["components_"]),
+    "n_features_in_": lambda fit, _: len(fit["mean_"]),
+    "explained_variance_": lambda fit, _: [x * x for x in fit["standard_deviations_"]],
+    "cumulative_variance_ratio_": lambda fit, _: _cumulative(fit["explained_variance_ratio_"]),
+    "singular_values_": lambda fit, ddof: _singular_values(fit["standard_deviations_"], fit["n_samples_"], ddof),
+    "noise_variance_": lambda fit, _: fit["noise_deviation_"] * fit["noise_deviation_"],
+    "loadings_": lambda fit, _: [[x * s for x in v] for v, s in zip(fit["components_"], fit["standard_deviations_"])],
+}
