@@ -20,7 +20,7 @@ from .portable import portable
 HOMES = {
     "PCA": "model/pca",
     "Monitor": "model/monitor",
-    "Moments": "model/pca",
+    "Moments": "moments/accumulator",
     "ConvergenceError": "linalg/errors",
     "eigenpairs": "linalg/answer",
     "steps": "linalg/tracing/trace",

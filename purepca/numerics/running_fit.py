@@ -31,7 +31,7 @@ from .standardize import offset_errors
 
 _LEAST_LEFT_OUT = 2.0**-15  # of the largest variance: on a board, Q's limit is then right to about 1%
 _LEAST_KEPT = max(_LEAST_LEFT_OUT, math.sqrt(EPSILON))
-_GRID_NOISE = 64  # a variance up to this, in steps squared, may be all the grid's doing
+_GRID_NOISE = 8  # a deviation of so many steps may be all the grid's doing
 _GUARD_BITS = DEVIATION_BITS + 12  # of g after the point, so that a column which it explains is left with exactly 0
 _LARGEST_FLOAT = math.ldexp(2 - EPSILON, MAX_EXPONENT - 1)
 # The axes and their deviations; then a unit, and in it the trace and the norm of the covariance across them.
@@ -58,15 +58,15 @@ class _Covariance:
             row = [weight * t - total * s >> cut for t, s in zip(row[1:], self.totals)]
             yield [t - nearest(dot(taken[i], g), 2 * _GUARD_BITS) for t, g in zip(row, taken)] if taken else row
 
-    def rounded(self, deviations: Vector) -> tuple[Rows, float]:
-        """For columns that had these deviations: the matrix, and its unit, in which its largest deviation is 1."""
+    def rounded(self, deviations: Vector) -> tuple[Rows, Vector]:
+        """For columns that had these deviations: the matrix, in units of the largest that is left; and those left."""
         columns = zip(deviations, self.diagonal, self.roots)
-        left = [x * (math.sqrt(square) / root) if square > _GRID_NOISE else 0 for x, square, root in columns]
+        left = [x * (math.sqrt(square) / root) if square > _GRID_NOISE**2 else 0 for x, square, root in columns]
         unit = max(left)
         self.sizes = [is_left and x / unit for is_left, x in zip(left, deviations)]
         factors = [x and x / root for x, root in zip(self.sizes, self.roots)]
         lower = ([a * t * b for t, b in zip(row, factors)] for row, a in zip(self._lower_rows(), factors))
-        return float_matrix(lower), unit
+        return float_matrix(lower), left
 
     def take_out(self, vector: Vector) -> list[float]:
         """Deflate along an eigenvector of the last rounded matrix, and give g in that one's unit."""
@@ -83,29 +83,31 @@ class _Covariance:
 
 def _leading(covariance: _Covariance, k: int, start: Vector, deviations: Vector, roundings: Vector) -> _Leading:
     """For columns with these deviations and roundings: the first k components, or all that are not null."""
-    matrix, unit = covariance.rounded(deviations)
+    matrix, left = covariance.rounded(deviations)
     found: list[float] = []
     axes: Rows = []
-    while unit:
+    while any(x > error for x, error in zip(left, residual_errors(roundings, axes) if axes else roundings)):
+        unit = max(left)
+        if len(found) == k:
+            return axes, found, unit, sum(diagonal_of(matrix)), frobenius(matrix)
         values, vectors, left_out, norm = tracked_pairs(matrix, k - len(found), start, _LEAST_KEPT)
         del matrix  # a board has no room for two
-        null = (hypot(*roundings) / unit) ** 2  # all null components together have no more
-        is_sound = k == len(roundings) or left_out > _LEAST_LEFT_OUT * values[0] + null
-        if is_sound and not found and values[-1] > _LEAST_KEPT * values[0] + null:
-            return vectors, [unit * math.sqrt(x) for x in values], unit, left_out * (k < len(roundings)), norm
+        if not covariance.taken:
+            null = (hypot(*roundings) / unit) ** 2  # all null components together have no more
+            leaves_out = k < len(roundings)
+            is_sound = not leaves_out or left_out > _LEAST_LEFT_OUT * values[0] + null
+            if is_sound and values[-1] > _LEAST_KEPT * values[0] + null:
+                return vectors, [unit * math.sqrt(x) for x in values], unit, leaves_out * left_out, norm
         basis, start = Basis(len(roundings), axes), ()
         for i, (value, vector) in enumerate(zip(values, vectors)):
-            if i and (value < _LEAST_KEPT * values[0] or unit * value**0.5 <= hypot(*map(mul, vector, roundings))):
+            is_null = unit * math.sqrt(max(value, 0)) <= hypot(*map(mul, vector, roundings))
+            if i and (is_null or value < _LEAST_KEPT * values[0]):
                 break
             length, axis = basis.outside(covariance.take_out(vector))
-            basis.append(axis)
-            found.append(unit * length)
-        axes, (matrix, unit) = basis.rows, covariance.rounded(deviations)
-        variances = diagonal_of(matrix)
-        if all(unit * math.sqrt(x) <= error for x, error in zip(variances, residual_errors(roundings, axes))):
-            break
-        if len(found) == k:
-            return axes, found, unit, sum(variances), frobenius(matrix)
+            if not is_null:  # a null one may stand above a real one, of columns in far smaller units
+                basis.append(axis)
+                found.append(unit * length)
+        axes, (matrix, left) = basis.rows, covariance.rounded(deviations)
     return axes, found, 0, 0, 0
 
 
@@ -123,10 +125,11 @@ def _column(covariance: _Covariance, j: int, scale: Optional[str]) -> tuple[floa
     mean, remainder = _split(running.origins[j] + (covariance.totals[j] + weight // 2) // weight, places)
     deviation = min(times_power(covariance.roots[j] * covariance.per_root, -places), _LARGEST_FLOAT)
     rounding = EPSILON * deviation if running.whole[j] else 2 * EPSILON * max(abs(mean), deviation)
+    rounding = max(rounding, math.ldexp(_GRID_NOISE, -places))
     divisor = deviation if scale else 1
     if running.ends:
         divisor = min(to_float(running.ends[1][j] - running.ends[0][j], 1, -places), _LARGEST_FLOAT)
-    if not (covariance.diagonal[j] > _GRID_NOISE and deviation > rounding and deviation / divisor):
+    if not (deviation > rounding and deviation / divisor):
         return mean, remainder, 1, 0, 0
     return mean, remainder, divisor, deviation / divisor, rounding / divisor
 

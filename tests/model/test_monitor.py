@@ -89,6 +89,20 @@ def test_forgetting_weighs_each_reading_by_its_age(offset):
     assert learnt(rows, 2, forget=0.9).check(rows[0])[:2] == pytest.approx(expected, rel=1e-11, abs=0)
 
 
+def test_the_largest_float_in_one_channel_leaves_the_others_their_digits():
+    rows = [[1.7e308, *PLAIN[0][1:]], *PLAIN]
+    monitor = learnt(rows, 3)
+    assert math.fsum(monitor.check(row).t2 for row in rows) == pytest.approx(3 * 80, rel=1e-12, abs=0)  # k (n - 1)
+
+
+def test_the_rounding_of_a_total_is_no_component_even_beside_a_smaller_channel():
+    rows = [[a + 1e3, b, a + 1e3 + b, c * 1e-20] for a, b, c, *_ in PLAIN]
+    monitor = learnt(rows, 4)
+    assert math.fsum(monitor.check(row).t2 for row in rows) == pytest.approx(
+        3 * 79, abs=3
+    )  # the rounding takes a little of the channel
+
+
 def test_a_wild_first_reading_is_forgotten():
     rows = correlated(2000, 4, decades=0, factors=2)
     expected = learnt(rows, 2, forget=0.9).check(rows[0])
