@@ -6,7 +6,6 @@ An entry of z - Vᵀ t counts as 0 up to floor + slope √T², which is what rou
 """
 
 import math
-from itertools import chain
 from typing import NamedTuple, Optional
 
 from ..analysis import control_limits
@@ -31,11 +30,10 @@ class Constants(NamedTuple):
 
 def _for_the_check(model: PCA, level: float) -> tuple[dict[str, float], dict[str, Vector]]:
     t2, q = control_limits(model, level)
+    if model.residual_deviation_ and not 0 < q < math.inf:
+        raise ValueError("the square in Q is beyond the range of floats; fit with scale='standard'")
     bounds = zip(("floor", "slope", "relation", "stay", "give"), residual_floors(model) + span_bounds(model))
-    vectors: dict[str, Vector] = {name: bound for name, bound in bounds if bound}
-    if (model.residual_deviation_ and not q) or not all(map(math.isfinite, chain([q], *vectors.values()))):
-        raise ValueError("the check would need numbers beyond the range of floats; fit with scale='standard'")
-    return {"t2_limit": t2, "q_limit": q}, vectors
+    return {"t2_limit": t2, "q_limit": q}, {name: bound for name, bound in bounds if bound}
 
 
 def constants_of(model: PCA, level: Optional[float]) -> Constants:

@@ -31,6 +31,19 @@ def _rounding_in_q(cells: Vector, spanning: Matrix) -> float:
     return length * length
 
 
+def _check_range(constants: Constants) -> None:
+    vectors = constants.vectors
+    sizes = [("mean", max(abs(x), 1)) for x in vectors["mean"]] + list(constants.limits.items())
+    sizes += [(name, x) for name in ("scale", "deviation") for x in vectors[name]]
+    sizes += [("spread", x) for x in constants.spreads if "give" in vectors]
+    for name, x in sizes:
+        if x and not _LEAST <= x <= _MOST:
+            raise ValueError(
+                f"the model has a {name} of size {x:.3g}, outside the range of 32-bit floats; "
+                "fit it in other units, or export it without float32"
+            )
+
+
 def _check_resolved(constants: Constants, cells: Vector) -> None:
     errors = [size and cell + _EPSILON * size for cell, size in zip(cells, constants.spreads)]
     for i, (axis, deviation) in enumerate(zip(constants.components, constants.vectors["deviation"])):
@@ -41,33 +54,29 @@ def _check_resolved(constants: Constants, cells: Vector) -> None:
             )
 
 
+def _with_wider_check(constants: Constants, cells: Vector) -> Constants:
+    """The cells and the sums now round to 32 bits, which must not raise the alarm."""
+    vectors, limits, spreads = dict(constants.vectors), dict(constants.limits), constants.spreads
+    spanning = [axis for axis, size in zip(constants.components, vectors["deviation"]) if size]
+    limits["q_limit"] += _rounding_in_q(cells, spanning)
+    in_sums = residual_errors([(2 + math.sqrt(len(cells))) * _EPSILON * size for size in spreads], spanning)
+    vectors["slope"] = [slope + error for slope, error in zip(vectors["slope"], in_sums)]
+    if "give" in vectors:
+        columns = zip(vectors["stay"], vectors["mean"], vectors["scale"], spreads)
+        vectors["stay"] = [stay + _EPSILON * (abs(mean) / scale + 8 * size) for stay, mean, scale, size in columns]
+        vectors["give"] = [size and 8 * _EPSILON / size for size in spreads]
+    return constants._replace(vectors=vectors, limits=limits)
+
+
 def in_single_precision(constants: Constants) -> Constants:
     """Each mean is split afresh, so that its remainder holds what 32 bits leave out."""
-    vectors = {name: _rounded(numbers) for name, numbers in constants.vectors.items()}
-    parts = zip(constants.vectors["mean"], vectors["mean"], constants.vectors["remainder"])
-    remainders = vectors["remainder"] = _rounded([mean - rounded + remainder for mean, rounded, remainder in parts])
-    if "give" in vectors:  # the cells and the sums now round to 32 bits
-        columns = zip(vectors["stay"], vectors["mean"], vectors["scale"], constants.spreads)
-        vectors["stay"] = _rounded([stay + _EPSILON * (abs(m) / scale + 8 * size) for stay, m, scale, size in columns])
-        vectors["give"] = _rounded([size and 8 * _EPSILON / size for size in constants.spreads])
-    limits, cells = dict(constants.limits), _cell_errors(constants, remainders)
-    if limits:  # rounding must not raise the alarm
-        spanning = [axis for axis, size in zip(constants.components, constants.vectors["deviation"]) if size]
-        limits["q_limit"] += _rounding_in_q(cells, spanning)
-        errors = residual_errors(
-            [(2 + math.sqrt(len(cells))) * _EPSILON * size for size in constants.spreads], spanning
-        )
-        vectors["slope"] = _rounded([slope + error for slope, error in zip(vectors["slope"], errors)])
-    sizes = {"mean": [max(abs(x), 1) for x in constants.vectors["mean"]]}
-    sizes.update({name: [*filter(None, constants.vectors[name])] for name in ("scale", "deviation")})
-    sizes["spread"] = [size for size in constants.spreads if size and "give" in vectors]
-    sizes.update({name: [limit] for name, limit in limits.items() if limit})
-    for name, numbers in sizes.items():
-        for x in numbers:
-            if not _LEAST <= x <= _MOST:
-                raise ValueError(
-                    f"the model has a {name} of size {x:.3g}, outside the range of 32-bit floats; "
-                    "fit it in other units, or export it without float32"
-                )
+    means = constants.vectors["mean"]
+    parts = zip(means, _rounded(means), constants.vectors["remainder"])
+    remainders = [mean - rounded + remainder for mean, rounded, remainder in parts]
+    cells = _cell_errors(constants, remainders)
+    if constants.limits:
+        constants = _with_wider_check(constants, cells)
+    _check_range(constants)
     _check_resolved(constants, cells)
-    return constants._replace(vectors=vectors, components=list(map(_rounded, constants.components)), limits=limits)
+    vectors = {name: _rounded(numbers) for name, numbers in {**constants.vectors, "remainder": remainders}.items()}
+    return constants._replace(vectors=vectors, components=list(map(_rounded, constants.components)))

@@ -91,6 +91,12 @@ def least_heap(program, folder, low, high):
     return f"{high} KiB"
 
 
+def least_times(program, folder, heap_kib):
+    """The least of each time that a program prints, in three runs."""
+    runs = [json.loads(hosts.on_board(START + program, folder, heap_kib=heap_kib)) for _ in range(3)]
+    return list(map(min, *runs))
+
+
 def monitor():
     rows = []
     with tempfile.TemporaryDirectory() as name:
@@ -98,7 +104,7 @@ def monitor():
         folder = prepare(Path(name), "Monitor")
         for d, k in (3, 1), (6, 2), (12, 3), (24, 3), (48, 3):
             heap = least_heap(f"watch(purepca, readings({d}, {k}), {k}, 500, 50, 0.999)", folder, 24, 256)
-            times = json.loads(hosts.on_board(f"{START}D, K = {d}, {k}\n{SIDE_BY_SIDE}", folder, heap_kib=512))
+            times = least_times(f"D, K = {d}, {k}\n{SIDE_BY_SIDE}", folder, 512)
             pairs = zip(times[::2], times[1::2])
             rows.append([d, k, heap, *(f"{duration(ours)}, {speedup(ours, theirs)}" for ours, theirs in pairs)])
     return markdown(
@@ -123,6 +129,6 @@ def pca():
         folder = prepare(Path(name), "PCA")
         for d in 6, 12, 20:
             heap = least_heap(f"fit(purepca, readings({d}, 3), None, 207)", folder, 96, 192)
-            times = json.loads(hosts.on_board(f"{START}D, K = {d}, 3\n{PCA_TIMES}", folder, heap_kib=192))
+            times = least_times(f"D, K = {d}, 3\n{PCA_TIMES}", folder, 192)
             rows.append([d, heap, *map(duration, times)])
     return markdown(["Columns", "Least heap", "`partial_fit`, a reading", "Solving", "Q of a reading"], rows)

@@ -2,12 +2,15 @@
 
 import json
 import shutil
+from itertools import islice
 
 import pytest
 
+from purepca import Monitor
 from purepca.export.bundle import bundle
 from tests import hosts
 from tests.datasets import ROOT
+from tests.embedding.streams import readings
 
 START = "import purepca\nfrom streams import *\n"
 
@@ -53,6 +56,17 @@ stream, monitor = readings({columns}, 3), purepca.Monitor(3, scale={scale!r}, fo
 monitor.update([{first}] + next(stream)[1:])
 print(with_restarts(monitor, stream, 100, 8))"""
     assert int(hosts.on_board(START + program, monitor_folder, heap_kib=heap_kib)) == 801
+
+
+def test_a_monitor_trained_on_a_desktop_goes_on(monitor_folder):
+    monitor = Monitor(3, scale="standard", forget=0.999, refresh=50)
+    for row in islice(readings(24, 3), 300):
+        monitor.update(row)
+    (monitor_folder / "trained.json").write_text(monitor.to_json())
+    program = """
+monitor = purepca.Monitor.from_json(open("trained.json").read())
+print(with_restarts(monitor, readings(24, 3), 100, 2))"""
+    assert int(hosts.on_board(START + program, monitor_folder, heap_kib=96)) == 500
 
 
 @pytest.mark.parametrize("bits", [24, 22])
