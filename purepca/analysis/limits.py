@@ -23,8 +23,23 @@ class Outlier(NamedTuple):
     q: float
 
 
-def _reaches(model: PCA, level: float, fitted_rows: bool) -> tuple[float, float]:
+class Reach(NamedTuple):
     """The limits of T² and of √Q, which stays in range where Q does not."""
+
+    t2: float
+    residual: float
+
+    def limits(self, unit: float = 1.0) -> Limits:
+        return Limits(self.t2, self.residual / unit * (self.residual / unit))
+
+    def excess(self, inside: float, outside: float, has_left: bool) -> float:
+        """How many times its limit a row's √T² or √Q is. Above 1, the row is an outlier."""
+        if has_left or outside > self.residual == 0:
+            return math.inf
+        return max(inside / math.sqrt(self.t2), self.residual and outside / self.residual)
+
+
+def reach_of(model: PCA, level: float, fitted_rows: bool) -> Reach:
     if not (isinstance(level, float) and 0 < level < 1):
         raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
     n, k = model.n_samples_, min(model.n_components_, model.rank_)
@@ -43,13 +58,12 @@ def _reaches(model: PCA, level: float, fitted_rows: bool) -> tuple[float, float]
     if h:
         growth = 1 if fitted_rows else q_growth(model, h, n, freedom)
         q = growth * quantile(lambda q: q_tail(q, 1, h), level)
-    return t2 * (n - ddof) / freedom, model.residual_deviation_ * math.sqrt(q)
+    return Reach(t2 * (n - ddof) / freedom, model.residual_deviation_ * math.sqrt(q))
 
 
 def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -> Limits:
     """The values that a share `level` of rows stay below: of new rows, or of those that the model was fitted on."""
-    t2, reach = _reaches(plain(model), level, fitted_rows)
-    return Limits(t2, reach * reach)
+    return reach_of(plain(model), level, fitted_rows).limits()
 
 
 def judged(model: PCA, X: Any) -> Iterator[tuple[list[float], float, float, bool]]:
@@ -64,9 +78,9 @@ def judged(model: PCA, X: Any) -> Iterator[tuple[list[float], float, float, bool
 def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False) -> list[Outlier]:
     """The rows that are beyond either control limit, or have left the data's span."""
     model = plain(model)
-    t2, reach = _reaches(model, level, fitted_rows)
+    reach = reach_of(model, level, fitted_rows)
     return [
         Outlier(i, inside * inside, outside * outside)
-        for i, (_, inside, outside, is_off) in enumerate(judged(model, X))
-        if inside * inside > t2 or outside > reach or is_off
+        for i, (_, inside, outside, has_left) in enumerate(judged(model, X))
+        if reach.excess(inside, outside, has_left) > 1
     ]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..analysis import Varimax, control_limits
-from ..analysis.limits import judged
+from ..analysis import Varimax
+from ..analysis.limits import Reach, judged, reach_of
 from ..linalg.vectors import times
 from ..model.pca import PCA
 from ..model.summary import aligned, counted
@@ -21,7 +20,14 @@ from .terminal import notice
 
 SHOWN = 10
 
-Outlier = tuple[int, str, float, float, bool]  # a row's line, its labels, T², Q, and whether it has left the span
+
+class FarRow(NamedTuple):
+    line: int
+    label: str
+    t2: float
+    q: float
+    has_left: bool  # the span
+    excess: float
 
 
 class Outliers:
@@ -29,16 +35,17 @@ class Outliers:
 
     def __init__(self, model: PCA, level: float, fitted_rows: bool, keep_all: bool = False) -> None:
         self._level, self._keep_all = level, keep_all
-        self.limits = control_limits(model, level, fitted_rows)
-        self._rows: list[Outlier] = []
+        self.reach = reach_of(model, level, fitted_rows)
+        self.limits = self.reach.limits()
+        self._rows: list[FarRow] = []
         self._count = self._seen = 0
         self._has_q = min(model.rank_, model.n_components_) < model.n_features_in_
 
-    def add(self, rows: list[Outlier], seen: int) -> None:
+    def add(self, rows: list[FarRow], seen: int) -> None:
         self._rows += rows
-        self._count, self._seen, limits = self._count + len(rows), self._seen + seen, self.limits
+        self._count, self._seen = self._count + len(rows), self._seen + seen
         if not self._keep_all:
-            self._rows.sort(key=lambda row: (-row[4], -max(row[2] / limits.t2, row[3] / (limits.q or math.ulp(0)))))
+            self._rows.sort(key=lambda row: (row.excess, row.q), reverse=True)
             del self._rows[SHOWN:]
 
     def headline(self) -> str:
@@ -52,8 +59,8 @@ class Outliers:
         if not self._rows:
             return self.headline()
         table = [["Column" if transposed else "Line", "T²", "Q", ""]]
-        for line, label, t2, q, is_off in self._rows:
-            remark = " ".join(label.split())[:40] + " (breaks a constant or an exact relation)" * is_off
+        for line, label, t2, q, has_left, _ in self._rows:
+            remark = " ".join(label.split())[:40] + " (breaks a constant or an exact relation)" * has_left
             table.append([str(line), f"{t2:.4g}", f"{q:.4g}", remark.strip()])
         if not self._has_q:
             table = [row[:2] + row[3:] for row in table]
@@ -61,7 +68,7 @@ class Outliers:
         return f"{self.headline()}\n{aligned(table)}{more}"
 
     def record(self) -> dict[str, Any]:
-        rows = [{"line": line, "t2": t2, "q": q} for line, _, t2, q, _ in self._rows]
+        rows = [{"line": row.line, "t2": row.t2, "q": row.q} for row in self._rows]
         return {"level": self._level, "t2_limit": self.limits.t2, "q_limit": self.limits.q, "rows": rows}
 
 
@@ -72,7 +79,7 @@ def score(
     names = [f"PC{i}" for i in numbers] + [f"RC{i}" for i in numbers if rotated]
     names += ["T2", "Q", "outlier"] * bool(outliers)
     heading = heading_line([label + "_label" * (label in names) for label in data.table.label_columns] + names)
-    job, dropped = partial(_score_batch, model, bool(write), rotated, outliers and outliers.limits), 0
+    job, dropped = partial(_score_batch, model, bool(write), rotated, outliers.reach if outliers else None), 0
     for text, beyond, seen, incomplete in data.scan("Scoring", job):
         dropped += incomplete
         if outliers:
@@ -86,8 +93,8 @@ def score(
 
 
 def _score_batch(
-    model: PCA, written: bool, rotated: Varimax | None, limits: Any, whole: Batch
-) -> tuple[str, list[Outlier], int, int]:
+    model: PCA, written: bool, rotated: Varimax | None, reach: Reach | None, whole: Batch
+) -> tuple[str, list[FarRow], int, int]:
     """A batch's lines of the scores file, its outliers, and how many of its rows were scored and dropped."""
     batch = complete(whole) if model.missing == "drop" else whole
     table = Rows([batch])
@@ -96,9 +103,11 @@ def _score_batch(
         for row, whitened in zip(rows, scores_of(model, table, True)):
             row += times(rotated.rotation, whitened)
     beyond = []
-    for i, (_, inside, outside, is_off) in enumerate(judged(model, table) if limits else ()):
-        t2, q = inside * inside, outside * outside
-        rows[i] += t2, q, int(t2 > limits.t2 or q > limits.q or is_off)
-        if rows[i][-1]:
-            beyond.append((batch.lines[i], ", ".join(column[i] for column in batch.labels), t2, q, is_off))
+    if reach:
+        for i, (_, inside, outside, has_left) in enumerate(judged(model, table)):
+            t2, q, excess = inside * inside, outside * outside, reach.excess(inside, outside, has_left)
+            rows[i] += t2, q, int(excess > 1)
+            if excess > 1:
+                label = ", ".join(column[i] for column in batch.labels)
+                beyond.append(FarRow(batch.lines[i], label, t2, q, has_left, excess))
     return score_lines(batch.labels, rows) if written else "", beyond, len(rows), len(whole.lines) - len(rows)

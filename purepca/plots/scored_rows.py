@@ -1,6 +1,5 @@
 """Where a fit's rows lie, and which of them are drawn. Of a long table that is a sample, and all that stand out."""
 
-import copy
 import heapq
 import math
 import random
@@ -8,7 +7,7 @@ from array import array
 from collections.abc import Iterable, Mapping
 from typing import Any, Optional
 
-from ..analysis.limits import Limits, control_limits, judged
+from ..analysis.limits import Reach, judged, reach_of
 from ..explain.analysed_table import MOST_SHOWN
 from ..explain.labelled_rows import LabelledRows
 from ..explain.shown_fit import ShownFit
@@ -46,16 +45,14 @@ def _pair(components: Any, rank: int) -> list[int]:
     return [int(number) - 1 for number in pair]
 
 
-def _limits(fit: ShownFit, level: Optional[float]) -> tuple[Optional[Limits], str]:
-    """In the fit's unit; or None, and why there are none."""
+def _reach(fit: ShownFit, level: Optional[float]) -> tuple[Optional[Reach], str]:
+    """The control limits; or None, and why there are none."""
     if level is None:
         return None, "no level was given"
     if not 0 < level < 1:
         raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
-    model = copy.copy(fit.model)
-    model.residual_deviation_ = fit.residual_deviation
     try:
-        return control_limits(model, float(level), fitted_rows=True), ""
+        return reach_of(fit.model, float(level), fitted_rows=True), ""
     except ValueError as error:
         return None, str(error)
 
@@ -80,22 +77,25 @@ class ScoredRows:
                 f"{self.rank} components of {rows.count:,} rows and {len(fit.names):,} columns are too many to "
                 f"draw: the limit on their product is {MAX_WORK:.0e}. Keep fewer components, or fit a sample"
             )
-        self.limits, self.why_no_limits = _limits(fit, level)
+        reach, self.why_no_limits = _reach(fit, level)
+        self.limits = reach.limits(fit.unit) if reach else None
         self.rotated, rotation = rotated_components(fit) if varimax else ([], [])
         self.components = self.rotated + principal_components(fit)[: self.rank]
         self.scores: dict[int, Vector] = {}
         self.distances: dict[int, tuple[float, float]] = {}
         self.off_span: set[int] = set()  # the rows that break a constant or an exact relation
-        self._measure(rotation)
-        self.outliers = self._beyond(*self.limits) if self.limits else []
+        excess = self._measure(rotation, reach)
+        self.outliers = sorted(excess, key=lambda i: (excess[i], self.distances[i][1]), reverse=True)
         self._thin()
         self._keep_offered()
 
-    def _measure(self, rotation: Matrix) -> None:
+    def _measure(self, rotation: Matrix, reach: Optional[Reach]) -> dict[int, float]:
+        """Gives each outlier's excess."""
+        beyond = {}
         model, unit, cells = self.fit.model, self.fit.unit, self.rows.cells
         axes, deviations = model.components_[: self.rank], model.standard_deviations_[: self.rank]
         unjudged = ((times(axes, z), 0.0, 0.0, False) for z in analysed_rows(model, cells))
-        for i, (t, inside, outside, has_left) in enumerate(judged(model, cells) if self.limits else unjudged):
+        for i, (t, inside, outside, has_left) in enumerate(judged(model, cells) if reach else unjudged):
             if not math.isnan(t[0]):
                 whitened = [x / s if s else 0.0 for x, s in zip(t, deviations)]
                 self.scores[i] = array("d", times(rotation, whitened) + whitened)
@@ -104,14 +104,11 @@ class ScoredRows:
                     raise ValueError(f"{self.rows.label(i)} is too far from the fitted rows to be drawn; leave it out")
                 if has_left:
                     self.off_span.add(i)
+                if reach and (excess := reach.excess(inside, outside, has_left)) > 1:
+                    beyond[i] = excess
         if not self.scores:
             raise ValueError("there are no complete rows to draw; give the rows that the model was fitted on")
-
-    def _beyond(self, most_t2: float, most_q: float) -> list[int]:
-        """The worst first: those off the span, and then by how many times a limit they reach."""
-        excess = {i: max(t2 / most_t2, q / (most_q or math.ulp(0))) for i, (t2, q) in self.distances.items()}
-        beyond = [i for i in excess if excess[i] > 1 or i in self.off_span]
-        return sorted(beyond, key=lambda i: (i not in self.off_span, -excess[i]))
+        return beyond
 
     def _thin(self) -> None:
         in_plane = {i: hypot(*[t[j] for j in self.pair]) for i, t in self.scores.items()}

@@ -64,8 +64,10 @@ class Sheet:
         numeric = [column for column in self.columns if column.role == FEATURE]
         square, labels = numeric[: len(self.lines)], {*self.columns} - {*numeric}
         pairs = ((a.cells[j], b.cells[i]) for i, a in enumerate(square) for j, b in enumerate(square[:i]))
-        is_square = 1 < len(square) == len(self.lines) and (square == numeric or not self.is_held)
-        return (is_square and all(MISSING in map(kind, pair) or _agree(*pair) for pair in pairs)) and (
+        if not (1 < len(square) == len(self.lines) and all(MISSING in map(kind, x) or _agree(*x) for x in pairs)):
+            return False
+        records = self.dialect.records(self.source.head(self.lines[0] + 2 * len(numeric)))  # it may outrun the sample
+        return sum(line >= self.lines[0] for line, _ in records) == len(numeric) and (
             all(_agree(column.cells[i], "1") for i, column in enumerate(square))
             or any(all(fold(a.name) == fold(b) for a, b in zip(square, label.cells)) for label in labels)
             or (len(square) > 2 and not any(count_numbers(column.cells[:i]) for i, column in enumerate(square)))

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 SAMPLE_CHARACTERS, SAMPLE_LINES = 16_000, 50
@@ -37,6 +37,13 @@ class Source:
         if not (self.repeatable or self._only_pass):
             raise ValueError("a pipe can be read only once: keep its rows with list(table), or save it to a file")
         return self._read() if self.repeatable else self._only_pass.pop()
+
+    def head(self, count: int) -> list[str]:
+        """The first lines. Those of a pipe are kept for its one pass."""
+        lines = self.lines()
+        first = list(islice(lines, count))
+        self._only_pass = [] if self.repeatable else [chain(first, lines)]
+        return first
 
     def _read(self) -> Iterator[str]:
         self._passes = this_pass = self._passes + 1

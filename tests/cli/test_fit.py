@@ -159,3 +159,11 @@ def test_a_table_too_large_is_refused_before_its_numbers_are_read(purepca):
     row = "1,2," * 1300 + "3\n"
     Path("large.csv").write_text(row * 100 + row.replace("3", "oops") + row * 2500)
     assert "too large" in purepca("fit large.csv", 2).err
+
+
+@pytest.mark.parametrize("unit", ["e200", "e-200"])
+def test_outliers_whose_squares_are_beyond_the_floats(purepca, folder, unit):
+    rows = [(i, 2 * i + i % 2) for i in range(40)] + [(20, 20)]
+    (folder / "far.csv").write_text("a,b\n" + "".join(f"{a}{unit},{b}{unit}\n" for a, b in rows))
+    found = json.loads(purepca("fit far.csv -k 1 --outliers 0.999 --json").out)
+    assert [row["line"] for row in found["outliers"]["rows"]] == [42]

@@ -139,7 +139,7 @@ def test_a_matrix_longer_than_the_sample():
     for text in identity, triangle:
         with pytest.raises(ValueError, match="--covariance"):
             read(text)
-    assert len(list(read(identity * 2, as_rows=True))) == 300
+    assert len(list(read(identity * 2))) == 300
 
 
 def test_cells_are_offered_as_written():
