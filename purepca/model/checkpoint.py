@@ -45,10 +45,11 @@ def from_checkpoint(text: Any) -> list[int]:
 
     try:
         text = text.decode() if isinstance(text, bytes) else text
-        start = end = text.index('"', text.index('"state"') + len('"state"'))
-        last = text.index('"', start + 1)
-        saved = json.loads(text[: start + 1] + text[last:])
-        if saved != json.loads(_OPENING + '"}'):
+        key = text.find('"state"')
+        end = text.find('"', key + len('"state"'))
+        last = text.find('"', end + 1)
+        saved = json.loads(text[: end + 1] + text[last:] if 0 < key < last else text)
+        if (saved["format"], saved["version"]) != ("purepca-monitor", 1):
             raise ValueError(f"it is a {saved['format']} of version {saved['version']}")
         numbers = []
         while end < last:

@@ -217,8 +217,19 @@ def test_the_first_saved_format_opens():
 
 def test_the_text_may_pass_through_other_json_tools():
     text = learnt(PLAIN, 2).to_json()
-    for other in text.encode(), json.dumps(json.loads(text), indent=2, sort_keys=True), text.replace("/", "\\/"):
+    for other in (
+        text.encode(),
+        json.dumps({"pump": 7, **json.loads(text)}, indent=2, sort_keys=True),
+        text.replace("/", "\\/"),
+    ):
         assert Monitor.from_json(other).to_json() == text
+
+
+def test_a_text_of_another_kind_is_named():
+    newer = learnt(PLAIN, 2).to_json().replace('"version": 1', '"version": 2')
+    for text, kind in (PCA().fit(PLAIN).to_json(), "purepca-model"), (newer, "purepca-monitor of version 2"):
+        with pytest.raises(ValueError, match=f"it is a {kind}"):
+            Monitor.from_json(text)
 
 
 def test_a_damaged_text_is_refused():
@@ -227,8 +238,8 @@ def test_a_damaged_text_is_refused():
     state = saved["state"]
     places = [i for i in range(len(state)) if "=" not in state[i : i + 2]]  # padding holds no bits
     changes = [{"state": state[:i] + "AB"[state[i] == "A"] + state[i + 1 :]} for i in places]
-    changes += [{"state": state.rpartition(" ")[0]}, {"state": ""}, {"state": []}, {"version": 2}]
-    for bad in text[:-9], "[]", None, PCA().fit(PLAIN).to_json(), *(json.dumps({**saved, **x}) for x in changes):
+    changes += [{"state": state.rpartition(" ")[0]}, {"state": ""}, {"state": []}]
+    for bad in text[:-9], "[]", None, *(json.dumps({**saved, **x}) for x in changes):
         with pytest.raises(ValueError, match="not the text that a Monitor"):
             Monitor.from_json(bad)
 
