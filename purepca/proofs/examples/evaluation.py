@@ -4,62 +4,38 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Callable
 
 from ..kernel.polynomials import Clock
 from ..kernel.terms import FORMS, SCALAR, Fact, Size, Term
 from ..notation import matrix_text, subscripted
 from . import intervals
 from .intervals import Undefined, reciprocal, signs
+from .matrices import Matrix, added, eliminated, form_signs, identity, inverse, product, scaled, subtracted, transposed
 
-Matrix = list[list[Any]]
 Members = dict[tuple[int, ...], Matrix]  # by their subscripts; a lone variable has the one key ()
 Subscripts = Mapping[Term, int]
 LONGEST = 200  # of a dimension or a sum
+MOST_BITS = 20_000  # of a power
 
-
-def transposed(a: Matrix) -> Matrix:
-    return [list(column) for column in zip(*a)]
-
-
-def product(a: Matrix, b: Matrix) -> Matrix:
-    return [[sum(x * y for x, y in zip(row, column)) for column in zip(*b)] for row in a]
-
-
-def identity(n: int) -> Matrix:
-    return [[int(i == j) for j in range(n)] for i in range(n)]
-
-
-def eliminated(rows: Matrix, width: int) -> tuple[Matrix, list[int], Any]:
-    """Gauss–Jordan elimination in the first columns: the rows, the columns with a pivot, and the pivots' product."""
-    rows, pivots, det = list(rows), list[int](), 1
-    for j in range(width):
-        k = len(pivots)
-        found = next((i for i in range(k, len(rows)) if rows[i][j] != 0), None)
-        if found is not None:
-            rows[k], rows[found] = rows[found], rows[k]
-            det, scale = det * rows[k][j] * (1 if found == k else -1), reciprocal(rows[k][j])
-            top = [x * scale for x in rows[k]]
-            rows = [
-                top if i == k else [x - row[j] * y for x, y in zip(row, top)] if row[j] else row
-                for i, row in enumerate(rows)
-            ]
-            pivots.append(j)
-    return rows, pivots, det
-
-
-def _form_signs(a: Matrix) -> set[int]:
-    """The least sign of xᵀA x for x ≠ 0, by completing squares; several, if it cannot be told."""
-    s, least = [[x + y for x, y in zip(row, column)] for row, column in zip(a, zip(*a))], 1
-    while s:
-        (pivot, *top), rest = s[0], s[1:]
-        if any(len(signs(x)) > 1 for x in s[0]):
-            return {-1, 0, 1}
-        if signs(pivot) == {-1} or pivot == 0 and any(top):
-            return {-1}
-        least, scale = min(least, *signs(pivot)), reciprocal(pivot) if pivot else 0
-        s = [[x - row[0] * scale * y for x, y in zip(row[1:], top)] for row in rest]
-    return {least}
+# The operations whose value follows from those of their parts alone. A number is a 1 × 1 matrix.
+_OPERATIONS: dict[str, Callable[..., Matrix]] = {
+    "named": lambda a: a,
+    "derivative": lambda value, *_: value,
+    "add": added,
+    "sub": subtracted,
+    "neg": lambda a: scaled(-1, a),
+    "div": lambda a, b: scaled(reciprocal(b[0][0]), a),
+    "transpose": transposed,
+    "inverse": inverse,
+    "trace": lambda a: [[sum(row[i] for i, row in enumerate(a))]],
+    "norm2": lambda a: [[sum(abs(x) * abs(x) for row in a for x in row)]],
+    "det": lambda a: [[eliminated(a, len(a))[2]]],
+    "delta": lambda i, j: [[int(i == j)]],
+    "ordered": lambda i, j: [[int(i <= j)]],
+    "abs": lambda a: [[abs(a[0][0])]],
+    "sqrt": lambda a: [[intervals.sqrt(a[0][0])]],
+}
 
 
 class Example:
@@ -111,11 +87,11 @@ class Example:
                 yield at
 
     def difference(self, fact: Fact, at: Subscripts) -> Matrix:
-        return [[x - y for x, y in zip(*rows)] for rows in zip(self.value(fact.left, at), self.value(fact.right, at))]
+        return subtracted(self.value(fact.left, at), self.value(fact.right, at))
 
     def _signs(self, fact: Fact, at: Subscripts) -> list[set[int]]:
         gap = self.difference(fact, at)
-        return [_form_signs(gap)] if fact.relation in FORMS else [signs(x) for row in gap for x in row]
+        return [form_signs(gap)] if fact.relation in FORMS else [signs(x) for row in gap for x in row]
 
     def satisfies(self, fact: Fact) -> bool:
         """Whether the fact is certainly true here."""
@@ -127,11 +103,7 @@ class Example:
     def violates(self, fact: Fact) -> bool:
         """Whether the fact has a meaning here and is certainly false."""
         try:
-            wrong = [
-                at
-                for at in self.cases(fact, True)
-                if any(each.isdisjoint(fact.signs) for each in self._signs(fact, at))
-            ]
+            wrong = [at for at in self.cases(fact, True) if any(map(fact.signs.isdisjoint, self._signs(fact, at)))]
         except Undefined:
             return False
         self.subscripts = wrong[0] if wrong else {}
@@ -152,6 +124,8 @@ class Example:
         if op in ("number", "index"):
             n = at[x] if op == "index" else args[0]
             return [[n.numerator if n.denominator == 1 else n for _ in columns] for _ in rows]
+        if op == "identity":
+            return identity(len(rows))
         if op in ("variable", "member"):
             members = self.values[x.parts[0] if x.parts else x]
             if (key := tuple(self.whole(i, at) for i in x.parts[1:])) not in members:
@@ -164,65 +138,33 @@ class Example:
             return [[sum(a[i - 1][j - 1] for a in terms) for j in columns] for i in rows]
         if op == "where":
             return self.value(args[1], at) if self.value(args[0], at)[0][0] else [[0 for _ in columns] for _ in rows]
-        if op == "identity":
-            return identity(len(rows))
         values = [self.value(part, at) for part in x.parts]
-        a, b = values[0], values[-1]
-        if op in ("named", "derivative"):
-            return a
-        if op in ("add", "sub"):
-            return [[p + q if op == "add" else p - q for p, q in zip(*pair)] for pair in zip(a, b)]
-        if op == "mul" and SCALAR not in (args[0].shape, args[1].shape):
-            return product(a, b)
-        if op in ("neg", "div", "mul"):
-            first = op == "mul" and args[0].shape == SCALAR
-            scale = -1 if op == "neg" else reciprocal(b[0][0]) if op == "div" else (a if first else b)[0][0]
-            return [[scale * p for p in row] for row in (b if first else a)]
-        if op == "transpose":
-            return transposed(a)
-        if op == "table":
-            return [[values[(i - 1) * len(columns) + j - 1][0][0] for j in columns] for i in rows]
-        if op == "pow":
-            return self._power(a, b[0][0])
-        if op == "inverse":
-            reduced, pivots, _ = eliminated([row + unit for row, unit in zip(a, identity(len(a)))], len(a))
-            if len(pivots) < len(a):
-                raise Undefined
-            return [row[len(a) :] for row in reduced]
-        return [[self._number(op, args, a, [value[0][0] for value in values])]]
+        return _OPERATIONS[op](*values) if op in _OPERATIONS else self._by_form(x, values, len(columns))
 
-    def _power(self, a: Matrix, exponent: Any) -> Matrix:
-        if (
-            not 0
-            <= exponent
-            * max(
-                intervals.ends(p)[0].numerator.bit_length() + intervals.ends(p)[0].denominator.bit_length()
-                for row in a
-                for p in row
-            )
-            < 20_000
-        ):
+    def _by_form(self, x: Term, values: Sequence[Matrix], width: int) -> Matrix:
+        """The operations that also look at how x is written."""
+        a, b = values[0], values[-1]
+        if x.op == "mul" and SCALAR in (x.parts[0].shape, x.parts[1].shape):
+            return scaled(a[0][0], b) if x.parts[0].shape == SCALAR else scaled(b[0][0], a)
+        if x.op == "mul":
+            return product(a, b)
+        if x.op == "pow":
+            return self._power(a, int(b[0][0]))
+        if x.op == "table":
+            return [[value[0][0] for value in values[at : at + width]] for at in range(0, len(values), width)]
+        if x.op == "function":
+            return [[intervals.function(x.args[0], *(row[0] for row in a))]]
+        i, j = (int(value[0][0]) for value in values[1:])  # an entry
+        if not (1 <= i <= len(a) and 1 <= j <= len(a[0])):
+            raise Undefined
+        return [[a[i - 1][j - 1]]]
+
+    def _power(self, a: Matrix, exponent: int) -> Matrix:
+        entries = [intervals.ends(x)[0] for row in a for x in row]
+        if not 0 <= exponent * max(x.numerator.bit_length() + x.denominator.bit_length() for x in entries) < MOST_BITS:
             raise Undefined
         result = identity(len(a))
-        for _ in range(int(exponent)):
+        for _ in range(exponent):
             self.clock.tick(len(a) ** 3)
             result = product(result, a)
         return result
-
-    def _number(self, op: str, args: Sequence[Any], a: Matrix, numbers: Sequence[Any]) -> Any:
-        if op == "entry":
-            if not (1 <= numbers[1] <= len(a) and 1 <= numbers[2] <= len(a[0])):
-                raise Undefined
-            return a[int(numbers[1]) - 1][int(numbers[2]) - 1]
-        if op == "trace":
-            return sum(row[i] for i, row in enumerate(a))
-        if op == "norm2":
-            return sum(abs(p) * abs(p) for row in a for p in row)
-        if op == "det":
-            _, pivots, det = eliminated(a, len(a))
-            return det if len(pivots) == len(a) else 0
-        if op in ("delta", "ordered"):
-            return int(numbers[0] == numbers[1] if op == "delta" else numbers[0] <= numbers[1])
-        if op == "function":
-            return intervals.function(args[0], *(row[0] for row in a))
-        return abs(numbers[0]) if op == "abs" else intervals.sqrt(numbers[0])

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Callable, Optional
 
+from .conditions import conditions
 from .order import Order
 from .rules import Needs, Theorem, require, sum_signs
 from .terms import (
     RELATIONS,
     Fact,
     Term,
-    conditions,
     family,
     index,
     inside,

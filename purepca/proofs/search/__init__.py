@@ -8,6 +8,7 @@ On normal forms, each resting on those before it:
 matching      where a fact's monomial occurs in another monomial
 forms         where a known quadratic form does
 equations     equations as linear combinations of multiples of facts
+squares       which squares a proof may need
 simplex       exact linear programming
 inequalities  inequalities as sums of squares and of products of facts
 knowledge     what has been learnt, and what follows from it by those means

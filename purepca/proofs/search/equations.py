@@ -34,7 +34,10 @@ class Equations:
         self.patterns += self.matcher.patterns(known)
         self.add(known)
         variables, flat = self.kernel.algebra.variables(known.poly), self.matcher.flat
-        longest, heads = max(known.poly, key=self._rank), Counter(head for m in known.poly for head in flat(m).heads)
+        longest, heads = (
+            max(known.poly, key=self.matcher.rank),
+            Counter(head for m in known.poly for head in flat(m).heads),
+        )
 
         def is_solved_for(m: Monomial) -> bool:
             (head, at), *more = flat(m).atoms or [(0, ())]
@@ -44,7 +47,7 @@ class Equations:
         solved = (
             max(filter(is_solved_for, known.poly), default=longest) if self.matcher.weight(longest) > 2 else longest
         )
-        free = [v for v in variables if v not in known.fixed]
+        free = self.matcher.free(known)
         self._shortening = [*self._shortening, (known, self.matcher.pattern(longest, free))]
         self._solving = [*self._solving, (known, self.matcher.pattern(solved, free))]
 
@@ -54,7 +57,7 @@ class Equations:
             rest, taken, stuck = p, list[tuple[Rational, Known]](), set[Monomial]()
             rules = sorted(rules, key=lambda rule: len(rule[0].poly))
             while len(taken) < budget and (todo := rest.keys() - stuck):
-                m = max(todo, key=self._rank)
+                m = max(todo, key=self.matcher.rank)
                 rows = (
                     self._multiple(known, match)
                     for known, pattern in rules
@@ -70,15 +73,12 @@ class Equations:
             if not rest:
                 return
 
-    def _rank(self, m: Monomial) -> tuple[float, Monomial]:
-        return self.matcher.weight(m), m
-
     def reduced(self, p: Poly) -> tuple[Poly, list[tuple[Rational, Known]]]:
         """What is left of p, and the multiples that were taken from it."""
         p, taken = dict(p), []
         self.kernel.algebra.clock.tick(len(p) // 2)
         while reducible := [m for m in p if m in self._pivots]:
-            m = max(reducible, key=self._rank)
+            m = max(reducible, key=self.matcher.rank)
             row = self._pivots[m]
             c = ratio(p[m], row.poly[m])
             taken.append((c, row))
@@ -92,7 +92,7 @@ class Equations:
         rest, taken = self.reduced(row.poly)
         if rest:
             parts = [(1, row), *((-c, known) for c, known in taken)]
-            self._pivots[max(rest, key=self._rank)] = self.kernel.combination(parts) if taken else row
+            self._pivots[max(rest, key=self.matcher.rank)] = self.kernel.combination(parts) if taken else row
 
     def _multiple(self, known: Known, match: Match) -> Known:
         product = self.kernel.product(self.kernel.instance(known, match.values), self.kernel.anything(match.cofactor))
@@ -115,7 +115,7 @@ class Equations:
         weight, visited = self.matcher.weight, dict[Monomial, None]()
         queue = [(0.0, m) for m in p]
         if inserting:
-            queue += [(0.5, n) for m in sorted(p, key=self._rank)[:6] for n in self.neighbours(m, True)]
+            queue += [(0.5, n) for m in sorted(p, key=self.matcher.rank)[:6] for n in self.neighbours(m, True)]
         budget, most = budget + len(queue), len(self._pivots) + 10 * (budget + len(queue))
         longest_fact = max((weight(pattern.core) for _, pattern in self.patterns), default=0)
         heaviest = max((weight(m) for _, m in queue), default=0) + 3 * longest_fact  # or P = P² would lead on for ever

@@ -18,7 +18,8 @@ class Knowledge:
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self.algebra, self.matcher = kernel, kernel.algebra, Matcher(kernel)
-        self.equations, self.inequalities = Equations(self.matcher), Inequalities(self.matcher)
+        self.equations = Equations(self.matcher)
+        self.inequalities = Inequalities(self.matcher, self.equations)
         self.effort = 0
         self.learnt: dict[Frozen, Known] = {}  # by `_direction`
         self.not_zero: list[Known] = []
@@ -77,7 +78,7 @@ class Knowledge:
 
         def not_zero(p: Poly, signs: Signs) -> Known | None:
             self.vectors_in(p)
-            return self.inequalities.bound(p, signs == POSITIVE, self.equations, 0, None)
+            return self.inequalities.bound(p, signs == POSITIVE, 0, None)
 
         if (key := (fact, x, strict)) not in self.forms:
             self.forms[key] = self.kernel.form(fact, x, not_zero if strict else None)
@@ -120,7 +121,7 @@ class Knowledge:
         for known in [each for x in self.vectors_in(p) for each in self.forms_at(x)]:
             self.equations.zero(minus(scaled(sign, p), known.poly), 10, [False])
             facts.append(known)
-        found = self.inequalities.combination(scaled(sign, p), 0 not in signs, facts, self.equations)
+        found = self.inequalities.combination(scaled(sign, p), 0 not in signs, facts)
         return found and self.kernel.combination([(sign, found)])
 
     def directly(self, p: Poly, signs: Signs) -> Known | None:
@@ -128,7 +129,7 @@ class Knowledge:
         if signs == ZERO:
             return self.equations.zero(p, (25, 120, 600)[self.effort])
         if signs != NOT_ZERO:
-            return self.inequalities.bound(p, signs == POSITIVE, self.equations, self.effort, self.form)
+            return self.inequalities.bound(p, signs == POSITIVE, self.effort, self.form)
         for known in self.multipliers(p) if p else ():
             if (m := max(p)) in known.poly:
                 c = ratio(p[m], known.poly[m])
@@ -150,7 +151,7 @@ class Knowledge:
 
     def absurd(self, candidates: list[Known]) -> Known | None:
         """A contradiction: some sum of the facts and candidates is both positive and zero."""
-        known = self.inequalities.bound({}, True, self.equations, self.effort, self.form, candidates)
+        known = self.inequalities.bound({}, True, self.effort, self.form, candidates)
         return known and self.kernel.both(known, self.kernel.anything({}))
 
 

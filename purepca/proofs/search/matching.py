@@ -71,6 +71,9 @@ class Matcher:
         inner = (max((self.weight(n) for n, _ in head.argument), default=0) for head in heads if not head.name)
         return len(heads) + 0.6 * sum(inner) - 0.9 * sum(f in self.algebra.reciprocals for f in m)
 
+    def rank(self, m: Monomial) -> tuple[float, Monomial]:
+        return self.weight(m), m
+
     def notice(self, p: Poly) -> None:
         for flat in map(self.flat, p):
             self.subscripts.update(at for head, slots in flat.atoms for at in slots if at[0] >= 0 and head != VALUE)

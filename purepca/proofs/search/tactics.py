@@ -61,7 +61,8 @@ class Search(Functions):
     def _supposing(self, known: Known) -> Iterator[Search]:
         """A copy of this search that knows one more thing."""
         other, reserved = copy.copy(self), self.matcher.reserved
-        other.equations, other.inequalities = self.equations.fork(), self.inequalities.fork()
+        other.equations = self.equations.fork()
+        other.inequalities = self.inequalities.fork(other.equations)
         other.not_zero, other.learnt, other.arguments = list(self.not_zero), dict(self.learnt), dict(self.arguments)
         other.tried, other.forms, self.matcher.reserved = {}, {}, reserved | known.fixed
         other.learn(known)
@@ -156,8 +157,9 @@ class Search(Functions):
     def _vanished(self, p: Poly) -> Attempts:
         """Where a sum of squares or a definite form is zero, so is what it squares."""
         nearby = self.equations.neighbours(min(p))[:6] if len(p) == 1 else []
-        roots = [root for m in dict.fromkeys([*list(p)[:1], *nearby]) for root in self.inequalities.roots(m)]
-        for weight, half, variables in self.inequalities.written + roots:
+        squares = self.inequalities.squares
+        seen = [square for m in dict.fromkeys([*list(p)[:1], *nearby]) for square in squares.seen_in(m)]
+        for weight, half, variables in squares.written + seen:
             yield self._vanishing(half, variables, lambda q: self.equations.zero(q, 10, [False]), weight)
         for fact in [fact for fact in self.kernel.facts if fact.relation == "≻" and not fact.free and len(p) == 1]:
             a = self.matcher.variable(self.kernel.meaning.position(fact.left.shape[0]), self.algebra.variables(p))

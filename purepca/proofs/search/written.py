@@ -8,8 +8,8 @@ from ..kernel.order import FIRST
 from ..kernel.polynomials import UNIT
 from ..kernel.rules import Known
 from ..kernel.terms import NOT_ZERO, ONE, SCALAR, Term, term
-from .inequalities import Root
 from .patterns import plain
+from .squares import Square
 from .tactics import Search
 
 LINEAR = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}
@@ -57,17 +57,22 @@ class Written:
         """‖half‖² ≥ 0. The goal's own squares are kept as hints for the search."""
         meaning, inequalities = self.meaning, self.search.inequalities
         rows, columns = (meaning.every(FIRST, meaning.position(n), ("written", k)) for k, n in enumerate(half.shape))
-        roots = [Root((), meaning.entry(half, i, j), tuple(filter(None, (i[0], j[0])))) for i in rows for j in columns]
-        squares = [inequalities.square(root.half, root.variables) for root in roots]
+        squares = [
+            Square((), meaning.entry(half, i, j), tuple(filter(None, (i[0], j[0])))) for i in rows for j in columns
+        ]
+        knowns, written = (
+            [inequalities.square(each.half, each.variables) for each in squares],
+            inequalities.squares.written,
+        )
         if of_goal:
-            inequalities.written += [root for root in roots if root.half and root not in inequalities.written]
-            for known in squares if len(squares) > 1 else ():
+            written += [each for each in squares if each.half and each not in written]
+            for known in knowns if len(knowns) > 1 else ():
                 self.search.learn(known)
-        return self.kernel.combination((1, known) for known in squares)
+        return self.kernel.combination((1, known) for known in knowns)
 
     def _total(self, body: Term, i: Term) -> Known:
         kernel, search, v = self.kernel, self.search, self.meaning.variable(i)
-        guard, written = kernel.algebra.within((v, 0), *self.meaning.ends(i)), search.inequalities.written
+        guard, written = kernel.algebra.within((v, 0), *self.meaning.ends(i)), search.inequalities.squares.written
         if guard != UNIT and _is_scalar_product(body):
             a, b = (search.sign(kernel.algebra.times(guard, self.meaning.scalar(y)), False) for y in body.parts)
             return kernel.total(kernel.product(a, b), v)
