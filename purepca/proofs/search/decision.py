@@ -47,7 +47,7 @@ def left_over(facts: Facts, goal: Fact, clock: Clock) -> Term | None:
         for p in search.kernel.meaning.differences(goal) if goal.relation not in FORMS else ():
             search.equations.explore(p, 25)
             if rest := search.equations.reduced(p)[0]:
-                return Writer(search.algebra).polynomial(rest)
+                return Writer(search.kernel.meaning, inside(*goal.terms)).polynomial(rest)
     return None
 
 

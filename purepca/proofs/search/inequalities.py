@@ -162,7 +162,7 @@ class Inequalities:
                     for z, weight in choices:
                         if z and (vector := self.matcher.as_matrix(z, a, 0, (size, 1))):
                             for known in form(fact, vector, strict):
-                                yield self.matcher.summed(self.kernel.product(known, weight), summed)
+                                yield from self._sums(self.kernel.product(known, weight), summed)
 
 
 def _monomials(knowns: Iterable[Known]) -> Iterator[Monomial]:

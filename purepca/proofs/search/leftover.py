@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
+import copy
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import mul
 
-from ..kernel.algebra import DELTA, ORDERED, VALUE, Algebra, Atom
+from ..kernel.algebra import COLUMN, DELTA, ORDERED, PARAMETERS, ROW, VALUE, Atom
+from ..kernel.meaning import Meaning
 from ..kernel.order import Position
 from ..kernel.polynomials import Poly
 from ..kernel.terms import SCALAR, Term, index, member, term, total, trace, whole
 
 
 class Writer:
-    def __init__(self, algebra: Algebra) -> None:
-        self.algebra = algebra
+    """An inverse or a determinant is written as it is among the `formulas`."""
+
+    def __init__(self, meaning: Meaning, formulas: Iterable[Term]) -> None:
+        self.algebra = algebra = meaning.algebra
         self.names: dict[int, Term] = dict(algebra.order.sizes)  # of the bases of positions
+        self.spellings = {k: head.name for k, head in enumerate(algebra.heads) if head.kind == "variable"}
+        for x in formulas:
+            if x.op in ("inverse", "det") and not x.free:
+                p = meaning.entry(x, (ROW, 0), (COLUMN, 0))
+                if len(p) == 1 == len(m := min(p)) and (atom := algebra.lone(m[0]))[0] > VALUE:
+                    self.spellings.setdefault(atom[0], x.T if atom[1][:1] == ((COLUMN, 0),) else x)
 
     def polynomial(self, p: Poly) -> Term:
         result = None
@@ -34,7 +44,7 @@ class Writer:
         """A subscript that the step does not name gets a letter that is not in use."""
         base, offset = p
         if base and base not in self.names:
-            key, taken = self.algebra.order.keys.get(base), {x.args[0] for x in self.names.values()}
+            key, taken = self.algebra.order.keys.get(base), set(map(str, self.names.values()))
             letter = next((letter for letter in "ijklpst" if letter not in taken), "r")
             self.names[base] = key if isinstance(key, Term) else index(letter, 1)
         return whole(self.names[base] + offset) if base else term(offset)
@@ -54,9 +64,9 @@ class Writer:
 
     def _product(self, atoms: Sequence[Atom]) -> Term | None:
         """An entry or the trace of a product of matrices, if each bound subscript links two of them."""
-        matrices = [self.algebra.heads[head].name for head, _ in atoms]
+        matrices = [self.spellings[head] for head, _ in atoms if head in self.spellings]
         bound = [p for _, at in atoms for p in at if p[0] < 0]
-        if not all(isinstance(x, Term) and not x.args[1] for x in matrices) or set(Counter(bound).values()) != {2}:
+        if len(matrices) < len(atoms) or any(map(_ranges, matrices)) or set(Counter(bound).values()) != {2}:
             return None
         links = [(k, x, *_row_and_column(x, at)) for k, (x, (_, at)) in enumerate(zip(matrices, atoms))]
         links += [(k, x.T, column, row) for k, x, row, column in links]
@@ -75,14 +85,21 @@ class Writer:
         head, at = self.algebra.heads[atom[0]], [self._position(p) for p in atom[1]]
         if atom[0] in (DELTA, ORDERED, VALUE):
             return at[0] if atom[0] == VALUE else Term(head.kind, *at)
-        if head.kind == "variable":
-            slots = len(at) - len(head.name.args[1])
-            x = member(head.name, *at[slots:])
+        if x := self.spellings.get(atom[0]):
+            slots = len(at) - len(_ranges(x))
+            x = member(x, *at[slots:])
             return Term("entry", x, *map(self._position, _row_and_column(x, atom[1]))) if slots else x
-        inner = Term("…") if head.name or head.parameters else Writer(self.algebra).polynomial(dict(head.argument))
+        within = copy.copy(self)
+        within.names = {**self.names, **dict(enumerate(at[len(at) - head.parameters :], PARAMETERS))}
+        inner = Term("…") if head.name else within.polynomial(dict(head.argument))
         if head.kind in ("reciprocal", "power"):
             return 1 / inner if head.kind == "reciprocal" else Term("pow", inner, at[len(at) - head.parameters - 1])
         return Term(head.kind, inner) if head.kind in ("sqrt", "abs") else Term("function", head.kind, inner)
+
+
+def _ranges(x: Term) -> Sequence[object]:
+    """Those of a family's subscripts."""
+    return x.args[1] if x.op == "variable" else ()
 
 
 def _row_and_column(x: Term, at: Sequence[Position]) -> tuple[Position, Position]:

@@ -25,8 +25,13 @@ def plain(x: Term) -> Term:
 
 
 def usual(x: Term) -> Term:
-    """x as the patterns spell it: Σᵢ aᵢ² is a squared norm."""
+    """x as the patterns spell it: Σᵢ aᵢ², uᵀAᵀA u and tr(AᵀA) are squared norms."""
     x = plain(x)
+    if x.op == "trace" or x.op == "mul" and x.shape == SCALAR:
+        parts = factors(x.parts[0] if x.op == "trace" else x)
+        half = parts[len(parts) // 2 :]
+        if parts[0].shape != SCALAR and parts == [*map(transposed, reversed(half)), *half]:
+            return norm2(reduce(mul, half))
     if x.op == "total" and x.shape == SCALAR and x.parts[1].args[1] == ONE:
         body, i = x.parts
         if body.op == "pow" and body.parts[1] == term(2):

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from typing import Callable
 
-from ..kernel.algebra import DELTA, ORDERED, VALUE
+from ..kernel.algebra import ORDERED, VALUE
 from ..kernel.order import FIRST
 from ..kernel.polynomials import UNIT, Monomial, Poly, Rational, combined, frozen, minus, ratio, scaled
 from ..kernel.rules import Known
@@ -50,7 +50,6 @@ class Search(Functions):
         if depth:
             yield self.cleared(p, signs, depth)
             yield self._by_indicator(p, signs, depth)
-            yield self._by_ranges(p, signs, depth)
             if signs == NOT_ZERO:
                 yield self._not_zero(p, depth - 1) or self._either_side(p, depth - 1)
             else:
@@ -149,7 +148,10 @@ class Search(Functions):
         """After a supposition on p, something known not to be zero is zero, or the inequalities cannot all hold."""
         for zero in self._vanished(p):
             self.learn(zero or self.kernel.anything(UNIT))
-        for known in itertools.islice(self.multipliers(p), 8):
+        valued = [known for known in self.learnt.values() if known.signs == ZERO and len(known.poly) == 2]
+        constants = [(known, self.kernel.anything({(): c})) for known in valued if (c := known.poly.get(()))]
+        units = [self.kernel.combination([(1, known), (-1, c)]) for known, c in constants]  # uᵀu = 1 gives uᵀu > 0
+        for known in *itertools.islice(self.multipliers(p), 8), *units[:4]:
             if zero := self.prove(known.poly, ZERO, depth):
                 return self.kernel.both(zero, known)
         return self.absurd(self.products({}))
@@ -205,14 +207,16 @@ class Search(Functions):
     def _term_by_term(self, p: Poly, signs: Signs, depth: int) -> Known | None:
         """Sums over one range are compared term by term. What stands outside them is shared out evenly."""
         algebra, ranges = self.algebra, [self.matcher.flat(m).ranges for m in p]
-        if len(ends := {last for each in ranges for last in each.values()}) != 1 or max(map(len, ranges)) > 1:
+        ends = {last for each in ranges for last in each.values()}
+        if len(ends) != 1 or max(map(len, ranges)) > 2 or self.of_kind(p, "abs", "sqrt"):
             return None
         i = self.matcher.variable(last := min(ends), {*algebra.variables(p), *self.matcher.reserved})
         share, terms = algebra.function("reciprocal", algebra.atom(VALUE, last)), []
         for m, bound in zip(p, ranges):
-            _, term, own = self.matcher.opened(m, bound)
+            _, term, own = self.matcher.opened(m, list(bound)[:1])
             terms.append((p[m], algebra.substituted(term, {own[0]: (i, 0)}) if own else algebra.times(term, share)))
-        self.notice(summand := combined(terms))
+        self.matcher.notice(summand := combined(terms))
+        self.notice(summand)
         known = self.prove(summand, signs, depth)
         return total if known and i not in known.fixed and (total := self.kernel.total(known, i)).poly == p else None
 
@@ -241,11 +245,25 @@ class Search(Functions):
 
     def _by_indicator(self, p: Poly, signs: Signs, depth: int) -> Known | None:
         """Whether i = j, or whether i ≤ j."""
-        for f in self.of_kind(p, "delta", "ordered"):
-            indicator: Poly = {(f,): 1}
-            if not any(self.prove(q, ZERO, 0) for q in (indicator, minus(indicator, UNIT))):
-                return self._by_cases(p, signs, depth, indicator, ZERO)
+        for q in self._indicators(p):
+            if q.keys() - {()} and not any(self.prove(each, ZERO, 0) for each in (q, minus(q, UNIT))):
+                return self._by_cases(p, signs, depth, q, ZERO)
         return None
+
+    def _indicators(self, p: Poly) -> Iterator[Poly]:
+        """Those of p. Then those that say whether its subscripts are in the ranges of which facts speak."""
+        algebra, ranges = self.algebra, self.algebra.order.ranges
+        yield from ({(f,): 1} for f in self.of_kind(p, "delta", "ordered"))
+        variables = algebra.variables(p)
+        stated = {f for known in self.learnt.values() for m in known.poly for f in m}
+        if any(head == ORDERED and at[1][0] in ranges for head, at in map(algebra.lone, stated)):
+            for i, j in itertools.combinations(variables, 2):
+                if ranges[i] == ranges[j]:
+                    self.learn(self.kernel.trichotomy((i, 0), (j, 0)))
+                    yield algebra.atom(ORDERED, (i, 0), (j, 0))
+        for i, v in itertools.product(variables, algebra.variables([tuple(stated)])):
+            if last := ranges[v][1]:
+                yield algebra.atom(ORDERED, (i, 0), last)
 
     def _by_cases(self, p: Poly, signs: Signs, depth: int, q: Poly, first: Signs) -> Known | None:
         """Whether q has one of the `first` signs. If those are ZERO, q is an indicator, and otherwise 1."""
@@ -260,36 +278,6 @@ class Search(Functions):
                 return None
             cases.append(known)
         return kernel.cases(q, first, *cases)
-
-    def _by_ranges(self, p: Poly, signs: Signs, depth: int) -> Known | None:
-        """Where facts speak of parts of a range, prove each part: i ≤ k and i > k, or i < j, i = j and i > j."""
-        kernel, algebra, ranges = self.kernel, self.algebra, self.algebra.order.ranges
-        variables = [(v, 0) for v in algebra.variables(p)]
-        stated = {f for known in self.learnt.values() for m in known.poly for f in m}
-        splits: list[tuple[list[Poly], Known]] = []
-        if any(head == ORDERED and at[1][0] in ranges for head, at in map(algebra.lone, stated)):
-            for i, j in itertools.combinations(variables, 2):
-                parts = [
-                    algebra.atom(DELTA, i, j),
-                    *(minus(UNIT, algebra.atom(ORDERED, *pair)) for pair in ((i, j), (j, i))),
-                ]
-                splits += [(parts, kernel.trichotomy(i, j))] * (ranges[i[0]] == ranges[j[0]])
-        for i, v in itertools.product(variables, algebra.variables([tuple(stated)])):
-            if (last := ranges[v][1]) and (inside := algebra.atom(ORDERED, i, last)).keys() - {()}:
-                splits.append(([inside, minus(UNIT, inside)], kernel.anything({})))
-        for parts, zero in splits[:3] if depth > 0 and signs != NOT_ZERO else ():
-            proofs = [(1, kernel.product(zero, kernel.anything(p)))]
-            for part in parts:
-                guarded = algebra.times(part, p)
-                if guarded == p or not (known := self.prove(guarded, signs | ZERO, depth - 1)):
-                    break
-                proofs.append((1, known))
-            else:
-                if signs != POSITIVE:
-                    return kernel.combination(proofs)
-            if signs == POSITIVE and len(parts) == 2 and (known := self._by_cases(p, signs, depth - 1, parts[0], ZERO)):
-                return known
-        return None
 
 
 def _quotient(p: Poly, divisor: Poly) -> Poly | None:

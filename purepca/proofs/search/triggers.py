@@ -75,6 +75,7 @@ BOUNDS: list[tuple[str, list[Term]]] = [
     ("power_below_one", [a**m]),
     ("power_above_one", [a**m]),
     ("cauchy_schwarz", [norm2(X), norm2(Y)]),
+    ("cauchy_schwarz", [matrix("X", d, 1).T * matrix("Y", d, 1)]),
     ("triangle_inequality", [norm(X + Y)]),
     ("projection_shorter", [norm2(X), norm2(Y)]),
     ("product_norm", [norm2(LEFT * RIGHT)]),
