@@ -253,7 +253,8 @@ class Search(Functions):
     def _indicators(self, p: Poly) -> Iterator[Poly]:
         """Those of p. Then those that say whether its subscripts are in the ranges of which facts speak."""
         algebra, ranges = self.algebra, self.algebra.order.ranges
-        yield from ({(f,): 1} for f in self.of_kind(p, "delta", "ordered"))
+        for f in self.of_kind(p, "delta", "ordered"):
+            yield {(f,): 1}
         variables = algebra.variables(p)
         stated = {f for known in self.learnt.values() for m in known.poly for f in m}
         if any(head == ORDERED and at[1][0] in ranges for head, at in map(algebra.lone, stated)):
