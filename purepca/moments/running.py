@@ -6,7 +6,7 @@ row gets 1 / f times the weight of the one before, and the old sums need not be 
 
 So every sum fits a slot of the same length. A row of the triangle is packed into one integer, which makes an update d
 multiplications and leaves few objects on a board's heap. When the slots are full, a new grid is laid and the weights
-are shortened. That happens before the total weight has grown 512 times, so no deviation can have shrunk 23 times.
+are shortened. That happens before the total weight has grown 256 times, so no deviation can have shrunk 16 times.
 
 Source: West, Updating mean and variance estimates, Comm. ACM 22 (1979); the packing is Kronecker's substitution.
 
@@ -26,7 +26,7 @@ from ..linalg.shapes import Vector
 from ..linalg.verified.integers import shift, to_integer
 from .sums import centred
 
-DEVIATION_BITS = PRECISION + 8  # of a deviation, on a new grid
+DEVIATION_BITS = PRECISION + 5  # of a deviation on a new grid. On a board, a usual cell is then a short integer
 _WHOLE_FLOATS = 1 << PRECISION  # up to here, a float holds every integer
 _USUAL_CELL = 1 << DEVIATION_BITS
 _FINEST_PLACES = MAX_EXPONENT + DEVIATION_BITS  # with these, even the least float is many steps
@@ -111,15 +111,15 @@ def regridded(running: Running, cells: list[int], share: int) -> Running:
     ends = [list(map(shift, end, finer)) for end in ends]
     fade = max(0, bit_length(next_weight) - 1 - PRECISION)
     largest = weight + share >> fade << 2 * DEVIATION_BITS + 1
-    slot = bit_length(largest) + 8
+    slot = bit_length(largest) + 7
     # Σ w (y - m)(y - m)ᵀ = T - m sᵀ - (s - W m) mᵀ
     finer, moves, totals = [0] + finer, [0] + moves, [weight] + totals
     packed = []
     for row, more, move in zip(triangle(running), finer, moves):
         rest, others = row[0] - weight * move, zip(row, totals, moves, finer)
         packed.append(_pack([shift(t - move * s - rest * m, more + bits - fade) for t, s, m, bits in others], slot))
-    weights = next_weight >> fade, squared_weights >> 2 * fade
-    return Running(rows, weights[0], weights[1], slot, (1 << slot - 1) - largest, packed, places, origins, whole, ends)
+    next_weight, squared_weights, room = next_weight >> fade, squared_weights >> 2 * fade, (1 << slot - 1) - largest
+    return Running(rows, next_weight, squared_weights, slot, room, packed, places, origins, whole, ends)
 
 
 def with_row(running: Running, row: Vector, forget: float) -> Running:
@@ -147,12 +147,12 @@ def with_row(running: Running, row: Vector, forget: float) -> Running:
 
 
 def as_integers(running: Running) -> list[int]:
-    return [PRECISION, len(running.places)] + list(running[:5]) + sum(list(running[5:9]) + running.ends, [])
+    return [DEVIATION_BITS, len(running.places)] + list(running[:5]) + sum(list(running[5:9]) + running.ends, [])
 
 
 def from_integers(numbers: list[int]) -> Running:
     """The sums that `as_integers` gave, on a grid for this interpreter's floats."""
-    precision, width, rows, weight, squared_weights, slot, room, total = numbers[:8]
+    bits, width, rows, weight, squared_weights, slot, room, total = numbers[:8]
     lists = [numbers[8 + i * width : 8 + (i + 1) * width] for i in range(6)]
     running = Running(
         rows,
@@ -166,4 +166,4 @@ def from_integers(numbers: list[int]) -> Running:
         lists[3],
         lists[4:] if lists[4] else [],
     )
-    return running if precision == PRECISION else regridded(running, [0] * width, 0)
+    return running if bits == DEVIATION_BITS else regridded(running, [0] * width, 0)
