@@ -5,21 +5,16 @@ r"""A checker for derivations in linear algebra, written in Markdown and LaTeX o
 """
 
 from .book import check
-from .kernel.terms import (
-    Fact,
-    Term,
+from .kernel.build import (
     atan2,
     column,
     cos,
     det,
-    equal,
     identity,
-    index,
     inverse,
     let,
     matrix,
     norm,
-    norm2,
     scalars,
     sin,
     size,
@@ -27,9 +22,9 @@ from .kernel.terms import (
     table,
     total,
     trace,
-    unequal,
     vectors,
 )
+from .kernel.terms import Fact, Term, equal, index, norm2, unequal
 from .proof import Proof, ProofError
 from .reader.tokens import ReadError
 from .verdicts import Verdict

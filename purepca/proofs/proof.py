@@ -22,8 +22,9 @@ from .book import theorem
 from .examples.evaluation import Example
 from .examples.sampling import find
 from .kernel.polynomials import Clock
-from .kernel.rules import Needs, sum_signs
-from .kernel.terms import RELATIONS, Fact, Term, Value, equal, inside, related, term, unknowns
+from .kernel.rules import Needs
+from .kernel.signs import RELATIONS, sum_signs
+from .kernel.terms import Fact, Term, Value, equal, inside, related, term, unknowns
 from .kernel.theory import Decider, Theory, Unproved
 from .search.decision import QUICK
 from .verdicts import SECONDS, Judge, Verdict, scope

@@ -33,7 +33,8 @@ from ..moments import sums
 from ..moments.exact import Column
 from ..moments.filter import facing, with_tail
 from .book import theorem
-from .kernel.terms import Fact, Term, column, diagonal, equal, identity, norm, norm2, scalars, table, unequal
+from .kernel.build import column, diagonal, identity, norm, scalars, table
+from .kernel.terms import Fact, Term, equal, norm2, unequal
 from .symbolic import Run, formula, runs
 from .verdicts import SECONDS, Judge, Verdict
 

@@ -15,9 +15,10 @@ from functools import partialmethod, reduce
 from typing import Any, Callable
 
 from ..linalg.arithmetic import Arithmetic
-from .kernel import terms
+from .kernel import build, terms
 from .kernel.polynomials import Clock
-from .kernel.terms import ANY_SIGN, RELATIONS, SCALAR, Fact, Term, related
+from .kernel.signs import ANY_SIGN, RELATIONS
+from .kernel.terms import SCALAR, Fact, Term, related
 from .kernel.theory import Theory, Unproved
 from .search.decision import QUICK
 from .verdicts import Judge
@@ -74,7 +75,7 @@ class Symbol:
 def formula(value: Any) -> Term:
     """What the code computed: a number, a list as a column, or rows as a matrix. A float counts at its exact value."""
     if isinstance(value, (list, tuple)):
-        return terms.table([list(map(formula, row if isinstance(row, (list, tuple)) else [row])) for row in value])
+        return build.table([list(map(formula, row if isinstance(row, (list, tuple)) else [row])) for row in value])
     return (
         value.term if isinstance(value, Symbol) else terms.term(Fraction(value) if isinstance(value, float) else value)
     )
@@ -122,15 +123,15 @@ class Run:
         return entries if columns > 1 else [row[0] for row in entries]
 
     def sqrt(self, x: Any) -> Any:
-        return Symbol(self, terms.sqrt(formula(x)))
+        return Symbol(self, build.sqrt(formula(x)))
 
     def hypot(self, *entries: Any) -> Any:
-        return Symbol(self, terms.norm(formula(entries)) if entries else terms.term(0))
+        return Symbol(self, build.norm(formula(entries)) if entries else terms.term(0))
 
     def floor(self, x: Term) -> Symbol:
         """A new number, of which it is known only that it is less than 1 below x."""
         if x not in self._floors:
-            (self._floors[x],) = terms.scalars(f"z_{len(self._floors)}")
+            (self._floors[x],) = build.scalars(f"z_{len(self._floors)}")
             self.assume(self._floors[x] <= x, x < self._floors[x] + 1)
         return Symbol(self, self._floors[x])
 
@@ -145,7 +146,7 @@ class Run:
             primitives = {
                 "math": types.SimpleNamespace(sqrt=self.sqrt),
                 "hypot": self.hypot,
-                "isqrt": lambda n: self.floor(terms.sqrt(formula(n))),
+                "isqrt": lambda n: self.floor(build.sqrt(formula(n))),
                 "dot": lambda a, b: reduce(operator.add, map(operator.mul, a, b), 0),
                 "largest_bits": lambda row: 0,  # these two only choose among ways to one product
                 "_trailing_zeros": lambda row: 0,

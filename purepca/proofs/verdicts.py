@@ -12,7 +12,8 @@ from .examples.evaluation import Example
 from .examples.sampling import find
 from .kernel.polynomials import Clock
 from .kernel.rules import Needs
-from .kernel.terms import FORMS, Fact, Term, inside, term, unknowns
+from .kernel.signs import FORMS
+from .kernel.terms import Fact, Term, inside, term, unknowns
 from .kernel.theory import Decider, Theory, Unproved
 from .search.decision import QUICK, THOROUGH, Plan, counters, decide, left_over
 from .search.lemmas import Library

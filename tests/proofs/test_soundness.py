@@ -16,9 +16,11 @@ from purepca.proofs.examples import intervals
 from purepca.proofs.examples.evaluation import Example
 from purepca.proofs.examples.sampling import find
 from purepca.proofs.kernel.algebra import VALUE
+from purepca.proofs.kernel.build import scalars, size
 from purepca.proofs.kernel.polynomials import UNIT, Clock
-from purepca.proofs.kernel.rules import Kernel, Known, Supposition
-from purepca.proofs.kernel.terms import NEGATIVE, NOT_NEGATIVE, POSITIVE, Term, equal, index, scalars, size, unknowns
+from purepca.proofs.kernel.rules import Kernel, Known, Supposition, Theorem
+from purepca.proofs.kernel.signs import NEGATIVE, NOT_NEGATIVE, POSITIVE
+from purepca.proofs.kernel.terms import Term, equal, index, unknowns
 from purepca.proofs.kernel.theory import Theory
 from purepca.proofs.reader.document import Assumption, read
 from purepca.proofs.search.decision import QUICK, decide
@@ -173,7 +175,9 @@ def test_only_the_kernel_makes_a_known_and_it_needs_nothing_else():
         if file.parent.name == "kernel":
             assert set(re.findall(r"from \.\.(\w+)", source)) <= {"notation"}
         else:
-            assert not re.search(rf"\b{Known.__name__}\(|known\._replace|kernel\.facts\[|kernel\._", source), file
+            assert not re.search(
+                rf"\b({Known.__name__}|{Theorem.__name__})\(|known\._replace|kernel\.facts\[|kernel\._", source
+            ), file
 
 
 @pytest.mark.parametrize("name", ["sqrt", "log", "exp", "cos", "sin"])

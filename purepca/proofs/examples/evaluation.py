@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Callable
 
 from ..kernel.polynomials import Clock
-from ..kernel.terms import FORMS, SCALAR, Fact, Size, Term
+from ..kernel.signs import FORMS
+from ..kernel.terms import SCALAR, Fact, Size, Term
 from ..notation import matrix_text, subscripted
 from . import intervals
 from .intervals import Undefined, reciprocal, signs

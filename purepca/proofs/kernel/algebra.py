@@ -5,7 +5,6 @@ subscripts: uᵀA v is the one factor Σᵢ Σⱼ uᵢ Aᵢⱼ vⱼ, and so is t
 move replaces something by an equal thing, so a zero is a true zero; a true zero can be missed.
 
 Every function has a value everywhere: 1/0 is 0, √x is √|x|, and the inverse of a singular matrix is 0.
-Bound subscripts are named by colour refinement (Weisfeiler and Leman, 1968). Any naming at all would be sound.
 """
 
 from __future__ import annotations
@@ -17,6 +16,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache, reduce
 from typing import Any, NamedTuple
 
+from .naming import canonical_order
 from .order import FIRST, VARIABLES, Order, Position, shifted
 from .polynomials import (
     UNIT,
@@ -67,7 +67,7 @@ class Algebra:
         self.reciprocals: dict[int, int] = {}  # a size and 1 / size, each with the other
         self._numbers: dict[Hashable, int] = {}
         self._special: set[int] = set()  # the factors that `_tidy` looks at
-        for name in ("atom", "_tidy", "_moved", "_total", "_function"):
+        for name in ("atom", "_tidy", "_moved", "_total", "_function"):  # remembered for as long as this algebra lives
             setattr(self, name, cache(getattr(self, name)))
 
     def head(self, head: Head) -> int:
@@ -236,32 +236,19 @@ class Algebra:
         k = self.spare(last, set(self.variables([m])) - {i})
         if self.order.ranges[k] != self.order.ranges[i]:
             return self.total(self.substituted({m: 1}, {i: (k, 0)}), k, FIRST, last)
+        return self._bound(m, i, last)
+
+    def _bound(self, m: Monomial, i: int, last: Position) -> Poly:
+        """The sum of a monomial over i, as one factor. The sums that it has already are numbered apart."""
         ranges, atoms = {i: last}, []
         for f in m:
             start = len(ranges)
             ranges.update({-k - start: end for k, end in enumerate(self.factors[f].ranges, 1)})
             for head, at in self.factors[f].atoms:
-                atoms.append((head, tuple((b - start if b < 0 else b, by) for b, by in at)))
-        names = {b: -k for k, b in enumerate(self._in_canonical_order(ranges, atoms), 1)}
-        renamed = ((head, tuple((names.get(b, b), by) for b, by in at)) for head, at in atoms)
+                atoms.append((head, [(b - start if b < 0 else b, by) for b, by in at], self.heads[head].symmetric))
+        names = {b: -k for k, b in enumerate(canonical_order(ranges, atoms, self.clock), 1)}
+        renamed = ((head, tuple((names.get(b, b), by) for b, by in at)) for head, at, _ in atoms)
         return self._factor([ranges[b] for b in names], renamed)
-
-    def _in_canonical_order(self, ranges: dict[int, Position], atoms: list[Atom]) -> list[int]:
-        colours = {b: hash(last) for b, last in ranges.items()}
-        while (count := len(set(colours.values()))) < len(colours):
-            self.clock.tick(2 * len(atoms))
-            marks: dict[int, list[int]] = {b: [] for b in colours}
-            for head, at in atoms:
-                seen, alike = [(colours.get(b, b), by) for b, by in at], 2 * self.heads[head].symmetric
-                mark = hash((head, *sorted(seen[:alike]), *seen[alike:]))
-                for slot, (b, by) in enumerate(at):
-                    if b in marks:
-                        marks[b].append(hash((mark, max(slot, alike - 1), by)))
-            colours = {b: hash((colours[b], *sorted(marks[b]))) for b in colours}
-            if len(set(colours.values())) <= count:  # a tie, which is broken by choosing one
-                tied = min(colour for colour, times in Counter(colours.values()).items() if times > 1)
-                colours[next(b for b in colours if colours[b] == tied)] += 1
-        return sorted(colours, key=colours.__getitem__)
 
     def function(self, kind: str, p: Poly, slots: tuple[Position, ...] = (), size: Position | None = None) -> Poly:
         """A function of a number or, with a size, of a matrix in ROW and COLUMN. `slots` are its entry and exponent."""

@@ -8,7 +8,8 @@ from __future__ import annotations
 from functools import cache, reduce
 from operator import add, mul
 
-from .terms import SCALAR, Term, cos, delta, entry, fresh, grid, inside, inverse, sin, substituted, trace, whole, zero
+from .build import cos, delta, grid, inverse, sin, trace
+from .terms import SCALAR, Term, entry, fresh, inside, substituted, whole, zero
 
 
 def derivative(f: Term, x: Term) -> Term:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .terms import ONE, Fact, Term, equal, invertible, ordered, unequal
+from .build import invertible, ordered
+from .terms import ONE, Fact, Term, equal, unequal
 
 
 def conditions(x: Term, guard: Term = ONE) -> Iterator[tuple[Fact, str, int]]:

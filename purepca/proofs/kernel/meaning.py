@@ -10,7 +10,8 @@ from typing import Callable, NamedTuple
 from .algebra import COLUMN, DELTA, ORDERED, ROW, VALUE, WRITTEN_OUT, Algebra, Head
 from .order import FIRST, Position
 from .polynomials import UNIT, Poly, combined, constant, minus, plus, scaled
-from .terms import FORMS, ONE, SCALAR, Fact, Size, Term, position, term
+from .signs import FORMS
+from .terms import ONE, SCALAR, Fact, Size, Term, position, term
 
 
 class Loose(NamedTuple):

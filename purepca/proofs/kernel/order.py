@@ -12,7 +12,8 @@ import math
 from collections.abc import Hashable, Sequence
 from typing import Optional
 
-from .terms import ONE, RELATIONS, Fact, Term, position, unknowns
+from .signs import RELATIONS
+from .terms import ONE, Fact, Term, position, unknowns
 
 Position = tuple[int, int]
 Range = tuple[Position, Optional[Position]]

@@ -10,29 +10,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Callable, NamedTuple, Optional, Union
 
 from .algebra import DELTA, ORDERED, VALUE, Algebra, Atom
+from .build import family, ordered
 from .meaning import Meaning
 from .order import Order, Position
 from .polynomials import UNIT, Clock, Frozen, Poly, Rational, combined, frozen, minus, plus, scaled
-from .terms import (
-    ANY_SIGN,
-    FORMS,
-    NOT_NEGATIVE,
-    POSITIVE,
-    ZERO,
-    Fact,
-    Signs,
-    Term,
-    dimension,
-    equal,
-    family,
-    fresh,
-    norm2,
-    ordered,
-    related,
-    serials,
-    substituted,
-    term,
-)
+from .signs import ANY_SIGN, FORMS, NOT_NEGATIVE, POSITIVE, ZERO, Signs, product_signs, sum_signs
+from .terms import Fact, Term, dimension, equal, fresh, norm2, related, serials, substituted, term
 
 
 class Supposition(NamedTuple):
@@ -96,16 +79,6 @@ class Refusal(ValueError):
 def require(condition: object, complaint: str = "this is no rule of inference") -> None:
     if not condition:
         raise Refusal(complaint)
-
-
-def sum_signs(first: Signs, second: Signs) -> Signs:
-    if any(a * b < 0 for a in first for b in second):
-        return ANY_SIGN
-    return frozenset(a or b for a in first for b in second)
-
-
-def product_signs(first: Signs, second: Signs) -> Signs:
-    return frozenset(a * b for a in first for b in second)
 
 
 def congruence(x: Term, formula: Term) -> Theorem:

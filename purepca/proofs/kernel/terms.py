@@ -2,36 +2,25 @@
 
 A Term simplifies nothing, so the checker meets every division. A number is a 1 × 1 matrix, so `u.T * x` is the dot
 product and can multiply anything.
-
->>> u, x = vectors("u x", size("d"))
->>> x - (u.T * x) * u
-x − (uᵀx) u
 """
 
 from __future__ import annotations
 
 import itertools
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Union
 
 from ..notation import text
+from .signs import FORMS, RELATIONS, Signs
 
 Size = Union[int, "Term"]
 Value = Union[int, Fraction, "Term"]
 SCALAR = (1, 1)
 BINDERS = ("total", "grid", "template")  # their arguments are a body, and then what they bind in it
-
-# A relation is the set of signs that it allows for left − right. For matrices, ⪰ and ≻ speak of xᵀ(left − right)x.
-Signs = frozenset[int]
-ZERO, POSITIVE, NEGATIVE = frozenset({0}), frozenset({1}), frozenset({-1})
-NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO = ZERO | POSITIVE, ZERO | NEGATIVE, POSITIVE | NEGATIVE
-ANY_SIGN = ZERO | NOT_ZERO
-RELATIONS = {"=": ZERO, "<": NEGATIVE, "≤": NOT_POSITIVE, ">": POSITIVE, "≥": NOT_NEGATIVE, "≠": NOT_ZERO}
-FORMS = {"⪰": NOT_NEGATIVE, "≻": POSITIVE}
 
 serials = itertools.count(1)  # tell apart things that share a name
 
@@ -252,11 +241,6 @@ def dimension(value: Value) -> Size:
     return int(x.args[0]) if x.op == "number" else x
 
 
-def size(name: str, least: int = 1, serial: int = 0) -> Term:
-    """A whole number from `least` up, such as a dimension."""
-    return Term("size", name, max(least, 0), serial)
-
-
 def index(name: str, last: Value | None, first: Value = 1, serial: int = 0) -> Term:
     """A subscript that runs from `first` to `last`, or on for ever."""
     ends = [whole(first), None if last is None else whole(last)]
@@ -269,12 +253,6 @@ def fresh(name: str, last: Value | None, first: Value = 1) -> Term:
     return index(name, last, first, next(serials))
 
 
-def family(name: str, rows: Size, columns: Size, over: Sequence[Term] = (), serial: int = 0) -> Term:
-    """Any real matrix, or one for each value of some subscripts."""
-    ranges = tuple(i.args[1:3] for i in over)
-    return Term("variable", name, ranges, serial, shape=(dimension(rows), dimension(columns)))
-
-
 def member(of: Term, *subscripts: Term) -> Term:
     """One of a family, which may be given by a template: a formula and the things in it that stand for subscripts."""
     if of.op == "template":
@@ -282,126 +260,14 @@ def member(of: Term, *subscripts: Term) -> Term:
     return Term("member", of, *map(whole, subscripts), shape=of.shape) if subscripts else of
 
 
-def template(body: Term, *parameters: Term) -> Term:
-    return Term("template", body, *parameters, shape=body.shape) if parameters else body
-
-
-def matrix(name: str, rows: Size, columns: Size, over: Term | None = None) -> Term:
-    """Any real matrix; with `over=i`, one for each i."""
-    subscripts = [over] if over else []
-    return member(family(name, rows, columns, subscripts), *subscripts)
-
-
-def vectors(names: str, length: Size, over: Term | None = None) -> list[Term]:
-    """Any real column vectors."""
-    return [matrix(name, length, 1, over) for name in names.split()]
-
-
-def scalars(names: str, over: Term | None = None) -> list[Term]:
-    """Any real numbers."""
-    return vectors(names, 1, over)
-
-
-def let(name: str, value: Value, line: int = 0) -> Term:
-    """A short name for a formula. The checker always sees through it."""
-    return Term("named", name, term(value), line, shape=term(value).shape)
-
-
-def table(rows: Sequence[Sequence[Value]]) -> Term:
-    """A matrix of fixed size, written out."""
-    if len({len(row) for row in rows}) != 1:
-        raise ValueError("a table needs at least one row, and rows of equal length")
-    return Term("table", *(number(x) for row in rows for x in row), shape=(len(rows), dimension(len(rows[0]))))
-
-
-def column(*entries: Value) -> Term:
-    return table([[x] for x in entries])
-
-
-def grid(body: Value, i: Term, j: Term) -> Term:
-    """The matrix with `body` in row i and column j."""
-    if i == j or any(each.args[1] != ONE or each.args[2] is None for each in (i, j)):
-        raise ValueError("the rows and the columns of a matrix are counted from 1")
-    return Term("grid", number(body), i, j, shape=(dimension(i.args[2]), dimension(j.args[2])))
-
-
 def entry(x: Term, row: Value, column: Value) -> Term:
     """An entry, counted from 1."""
     return Term("entry", x, whole(row), whole(column))
 
 
-def identity(rows: Size) -> Term:
-    return Term("identity", shape=(dimension(rows), dimension(rows)))
-
-
-def diagonal(x: Term) -> Term:
-    """A vector laid along a diagonal, or a square matrix with all but its diagonal set to zero."""
-    i, j = fresh("i", x.shape[0]), fresh("j", x.shape[0])
-    return grid(delta(i, j) * (entry(x, i, 1) if x.shape[1] == 1 else entry(square(x), i, i)), i, j)
-
-
-def delta(i: Value, j: Value) -> Term:
-    """1 if i = j, and 0 if not."""
-    return Term("delta", whole(i), whole(j))
-
-
-def ordered(i: Value, j: Value) -> Term:
-    """1 if i ≤ j, and 0 if not."""
-    return Term("ordered", whole(i), whole(j))
-
-
-def where(guard: Term, body: Term) -> Term:
-    """`body` where the guard is 1, and zero elsewhere, even if `body` has no value there."""
-    return body if guard == ONE else Term("where", guard, body, shape=body.shape)
-
-
-def total(summand: Value, over: Term) -> Term:
-    """Σ over every value of the subscript."""
-    if over.op != "index" or over.args[2] is None:
-        raise ValueError(f"a sum needs a subscript with a last value, unlike {over}")
-    return Term("total", term(summand), over, shape=term(summand).shape)
-
-
-def inverse(x: Term) -> Term:
-    return 1 / x if x.shape == SCALAR else Term("inverse", square(x), shape=x.shape)
-
-
-def trace(x: Term) -> Term:
-    return Term("trace", square(x))
-
-
-def det(x: Term) -> Term:
-    return Term("det", square(x))
-
-
 def norm2(x: Term) -> Term:
     """‖x‖², the sum of the squares of all entries of a vector or matrix."""
     return Term("norm2", term(x))
-
-
-def norm(x: Term) -> Term:
-    return sqrt(norm2(x))
-
-
-def sqrt(x: Value) -> Term:
-    return Term("sqrt", number(x))
-
-
-def function(name: str, x: Value) -> Term:
-    """A function that the algebra knows nothing of: only axioms and hypotheses speak of it."""
-    return Term("function", name, number(x))
-
-
-def cos(x: Value) -> Term:
-    return function("cos", x)
-
-
-def sin(x: Value) -> Term:
-    return function("sin", x)
-
-
-def atan2(y: Value, x: Value) -> Term:
-    return Term("function", "atan2", column(y, x))
 
 
 def inside(*terms: Term) -> list[Term]:
@@ -452,8 +318,3 @@ def substituted(x: Term, values: Mapping[Term, Term]) -> Term:
 
     result: Term = visit(x)
     return result
-
-
-def invertible(x: Term) -> Fact:
-    """In the kernel every formula has a value: 1/0 and the inverse of a singular matrix are zero."""
-    return equal(x * inverse(x), identity(x.shape[0]))

@@ -6,23 +6,12 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Callable, Optional
 
+from .build import family, size
 from .conditions import conditions
 from .order import Order
-from .rules import Needs, Theorem, require, sum_signs
-from .terms import (
-    RELATIONS,
-    Fact,
-    Term,
-    family,
-    index,
-    inside,
-    serials,
-    size,
-    substituted,
-    term,
-    unknowns,
-    whole,
-)
+from .rules import Needs, Theorem, require
+from .signs import RELATIONS, sum_signs
+from .terms import Fact, Term, index, inside, serials, substituted, term, unknowns, whole
 
 # Given the facts at hand and a goal, what `Kernel.shown` says that the goal needs; None if no proof is found.
 Decider = Callable[[Mapping[Fact, Needs], Fact], Optional[Needs]]

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from ..kernel.build import template
 from ..kernel.rules import Theorem
-from ..kernel.terms import Term, substituted, template
+from ..kernel.terms import Term, substituted
 from .expressions import Reader
 from .markdown import Sentence
 from .names import Names, arity

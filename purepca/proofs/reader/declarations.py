@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..kernel import terms
+from ..kernel import build, terms
 from ..kernel.terms import SCALAR, Fact, Size, Term, equal, fresh, inside, serials, substituted, term
 from .expressions import Reader
 from .names import Function, Name, Scope, arity, as_name
@@ -87,8 +87,8 @@ def declare(scope: Scope, members: Sequence[Formula], space: Space) -> Term:
     name = first.stem if over else first.spelt
     if space.least is not None and (over or space.least < 0):
         raise ValueError(rf"negative integers and families of integers are not read: say that {name} \ge 0")
-    x = terms.family(name, *space.shape, over, next(serials))
-    scope.names.meanings[name] = x if space.least is None else terms.size(name, space.least, next(serials))
+    x = build.family(name, *space.shape, over, next(serials))
+    scope.names.meanings[name] = x if space.least is None else build.size(name, space.least, next(serials))
     scope.names.functions.pop(name, None)
     return scope.names.meanings[name]
 
@@ -118,7 +118,7 @@ def define(scope: Scope, left: Formula, right: Formula, verb: str) -> list[Fact]
     is_family = bool(letters) and all(_is_subscript(scope, text) for text in letters)
     subscripts = [scope.local.get(text) or scope.subscript(text) for text in letters] if is_family else []
     parameters = tuple(_parameter(scope, part) for part in arguments)
-    body = names.settled(terms.sqrt(scope.read(right)) if is_square else scope.read(right))
+    body = names.settled(build.sqrt(scope.read(right)) if is_square else scope.read(right))
     whole_of = names.meanings.get(name.stem)
     if old and not known and whole_of and old.shape == body.shape and (whole_of.op == "variable" or not is_family):
         is_position = all(_is_subscript(scope, text) or names.is_size(text) for text in filter(is_letter, letters))
@@ -144,11 +144,11 @@ def _bind(
         names.meanings.pop(name.spelt, None)
         names.functions[name.spelt] = Function(parameters, body)
     elif subscripts:
-        names.meanings[name.stem] = terms.template(body, *subscripts)
+        names.meanings[name.stem] = build.template(body, *subscripts)
     elif terms.position(body) and name.spelt in names.wholes:
         names.meanings[name.spelt] = terms.whole(body)
     else:
-        names.meanings[name.spelt] = terms.let(name.spelt, body, line)
+        names.meanings[name.spelt] = build.let(name.spelt, body, line)
 
 
 def _is_subscript(scope: Scope, text: str) -> bool:
@@ -161,4 +161,4 @@ def _parameter(scope: Scope, tokens: Formula) -> Term:
     x = name and scope.meaning(name.spelt)
     if not name or x and (x.op != "variable" or arity(x)):
         raise ValueError(f"the argument {' '.join(texts(tokens))} must be a variable")
-    return x or scope.local.setdefault(name.spelt, terms.family(name.spelt, 1, 1, serial=next(serials)))
+    return x or scope.local.setdefault(name.spelt, build.family(name.spelt, 1, 1, serial=next(serials)))

@@ -15,7 +15,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Callable
 
-from ..kernel import terms
+from ..kernel import build, terms
 from ..kernel.calculus import derivative
 from ..kernel.terms import ONE, SCALAR, Term, fresh, substituted, term
 from . import dots, operations
@@ -63,7 +63,7 @@ class _Parser(Cursor):
             if not alike:
                 raise ValueError("the terms around the dots must have one sign")
             run = dots.run(alike[::-1], self.term())
-            parts[-run.written :] = [(sign, terms.total(run.body, run.subscript))]
+            parts[-run.written :] = [(sign, build.total(run.body, run.subscript))]
         (sign, first), *rest = parts
         return reduce(lambda x, part: operations.plus(x, *part), rest, first if sign == "+" else -first)
 
@@ -133,7 +133,7 @@ class _Parser(Cursor):
         *sign, last = [text for text in texts(exponent) if text not in "{}"] or [""]
         is_number = self.scope.meaning(last) and (last == "t" or x.shape == SCALAR)
         if last in ("T", "⊤", "t") and sign in ([], ["-"]) and not is_number:
-            return (terms.inverse(x) if sign else x).T
+            return (build.inverse(x) if sign else x).T
         for name in filter(is_letter, texts(exponent)):
             if not self.scope.meaning(name) and name in self.names.usual:
                 self.scope.subscript(name)
@@ -206,7 +206,7 @@ class _Parser(Cursor):
         self.at += len(inside) + 1
         cells = [[cell for cell in split(row, "&") if texts(cell) != ["|"]] for row in split(inside, "\\\\") if row]
         rows = [[None if texts(x) in (["…"], ["\\vdots"]) else self.scope.read(x) for x in row] for row in cells if row]
-        return terms.det(operations.matrix(rows)) if kind == "vmatrix" else operations.matrix(rows)
+        return build.det(operations.matrix(rows)) if kind == "vmatrix" else operations.matrix(rows)
 
     def function(self) -> Term:
         name, exponent = self.take()[1:], self.script("^")
@@ -224,14 +224,14 @@ class _Parser(Cursor):
         scope, kind, saved = self.scope, self.take(), dict(self.scope.local)
         above, below = self.script("^"), self.script("_")
         ranges = Ranges(scope, below or self._unsaid_subscript(), above or self.script("^"), is_sum=True)
-        body = terms.where(ranges.guard, product([term(-1)] * bool(self.accept("-")) + [self.term()]))
+        body = build.where(ranges.guard, product([term(-1)] * bool(self.accept("-")) + [self.term()]))
         for i in reversed(ranges.bound.values()):
             if found := scope.ranges([i], body, ranges.guard):
                 scope.provisional.remove(i)
                 body, i = substituted(body, found), found[i]
             if kind == "\\prod" and (ranges.guard != ONE or i.args[1] != ONE):
                 raise ValueError("a product is read only from 1 to a size")
-            body = terms.total(body, i) if kind == "\\sum" else terms.det(terms.diagonal(vector(body, i)))
+            body = build.total(body, i) if kind == "\\sum" else build.det(build.diagonal(vector(body, i)))
         scope.local = {**{name: i for name, i in scope.local.items() if i in scope.provisional}, **saved}
         return body
 

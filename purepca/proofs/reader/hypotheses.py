@@ -8,7 +8,7 @@ import re
 from functools import reduce
 from operator import mul
 
-from ..kernel import terms
+from ..kernel import build, terms
 from ..kernel.terms import SCALAR, Fact, Term, inside, substituted, term
 from .declarations import Space, existing, space_of
 from .grammar import Clause, Quality, Unread, parse
@@ -82,7 +82,7 @@ class _Meaning(Subjects):
         shape = space_of(self.scope, space[0]).shape if space else old.shape if old and old.op == "variable" else None
         if not name or not shape:
             raise Unread(f"'for {''.join(texts(head))}' (it is no range of subscripts)")
-        return self.scope.local.setdefault(name.spelt, terms.family(name.spelt, *shape, serial=next(terms.serials)))
+        return self.scope.local.setdefault(name.spelt, build.family(name.spelt, *shape, serial=next(terms.serials)))
 
     def _implied(self, clause: Clause) -> Space | None:
         """The shape that a subject takes from the matrix after it."""

@@ -7,12 +7,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ..kernel import terms
+from ..kernel import build, terms
 from ..kernel.terms import ONE, Term, fresh, inside, substituted, term, whole
 from .tokens import Cursor, Formula, Token, is_letter, texts
 
 Range = tuple[Term, Optional[Term]]
-OPEN = terms.size("?")  # the size of I or of a vector of ones, until something beside it says which
+OPEN = build.size("?")  # the size of I or of a vector of ones, until something beside it says which
 _MARKS = ("*", "'", "+", "†")
 
 
@@ -104,7 +104,7 @@ class Scope(ABC):
         """A letter that means nothing yet is a new size."""
         for name in filter(is_letter, texts(tokens)):
             if not self.meaning(name):
-                self.names.meanings[name] = terms.size(name, 1, next(terms.serials))
+                self.names.meanings[name] = build.size(name, 1, next(terms.serials))
         return whole(self.read(tokens))
 
     def ranges(self, subscripts: Sequence[Term], *context: Term) -> dict[Term, Term]:

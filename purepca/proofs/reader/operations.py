@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import reduce
 from operator import add
 
-from ..kernel import terms
+from ..kernel import build, terms
+from ..kernel.build import delta, grid
 from ..kernel.calculus import derivative
-from ..kernel.terms import SCALAR, Term, delta, entry, fresh, grid, inside, substituted, term, whole
+from ..kernel.terms import SCALAR, Term, entry, fresh, inside, substituted, term, whole
 from .dots import gathered
 from .names import OPEN, Names
 
@@ -61,7 +62,7 @@ def product(factors: Sequence[Term]) -> Term:
 
 def inner(a: Term, b: Term) -> Term:
     a, b = same_shape(a, b)
-    return a.T * b if a.shape[1] == 1 else terms.trace(a.T * b)
+    return a.T * b if a.shape[1] == 1 else build.trace(a.T * b)
 
 
 def entrywise(a: Term, b: Term) -> Term:
@@ -84,9 +85,9 @@ def root(names: Names, x: Term) -> Term:
     y = x.args[1] if x.op == "named" else x
     is_diag = y.op == "grid" and y.args[0].op == "mul" and y.args[0].args[0] == Term("delta", *y.args[1:])
     if x.shape == SCALAR or not (is_diag or x in names.diagonal):
-        return terms.sqrt(x)
+        return build.sqrt(x)
     i = fresh("i", x.shape[0])
-    return terms.diagonal(vector(terms.sqrt(entry(x, i, i)), i))
+    return build.diagonal(vector(build.sqrt(entry(x, i, i)), i))
 
 
 def power(names: Names, x: Term, e: Term) -> Term:
@@ -95,18 +96,18 @@ def power(names: Names, x: Term, e: Term) -> Term:
         if c.denominator > 2 or abs(c) > 1000:
             raise ValueError(f"the exponent {e} is not read: it must be a whole number or a half, up to 1000")
         base = root(names, x) if c.denominator == 2 else x
-        return _whole_power(terms.inverse(base) if c < 0 else base, abs(c.numerator))
+        return _whole_power(build.inverse(base) if c < 0 else base, abs(c.numerator))
     if terms.position(e):
         return x ** whole(e)
     if e.op == "neg":
-        return power(names, terms.inverse(x), e.args[0])
+        return power(names, build.inverse(x), e.args[0])
     if e.op in ("add", "sub"):
         return power(names, x, e.args[0]) * power(names, x, e.args[1] if e.op == "add" else -e.args[1])
     if e.op == "mul" and all(terms.position(part) or part.op == "neg" for part in e.args):
         a, b = sorted(e.args, key=lambda part: constant(part) is not None)
         return power(names, power(names, x, a), b)
     if e.op == "div" and e.args[1] == term(2):
-        return power(names, terms.sqrt(x), e.args[0])
+        return power(names, build.sqrt(x), e.args[0])
     raise ValueError(f"the exponent {e} is not read: it must be made of whole numbers")
 
 
@@ -119,15 +120,15 @@ def _whole_power(x: Term, k: int) -> Term:
 
 
 def bars(x: Term) -> Term:
-    return abs(x) if x.shape == SCALAR else terms.norm(x) if is_vector(x) else terms.det(x)
+    return abs(x) if x.shape == SCALAR else build.norm(x) if is_vector(x) else build.det(x)
 
 
 def norm(x: Term, kind: str) -> Term:
     if kind == "1" and is_vector(x):
         i = fresh("i", x.shape[x.shape[0] == 1])
-        return terms.total(abs(component(x, i)), i)
+        return build.total(abs(component(x, i)), i)
     if kind in ("F", "Fro", "fro") or kind in ("", "2") and 1 in x.shape:
-        return terms.norm(x)
+        return build.norm(x)
     raise ValueError(rf"this norm of {x} is not read: those that are, are \|u\|, \|u\|_1 and \|A\|_F")
 
 
@@ -142,7 +143,7 @@ def beside(items: Sequence[Term | None]) -> Term:
     elif len(given) == 1:
         return given[0]
     elif all(x.shape == SCALAR for x in given):
-        return terms.table([given])
+        return build.table([given])
     else:
         j = fresh("j", len(given))
         body = reduce(add, (delta(j, k) * x for k, x in enumerate(given, 1)))
@@ -158,7 +159,7 @@ def matrix(rows: Sequence[Sequence[Term | None]]) -> Term:
     if all(len(row) == 1 for row in rows):
         return beside([x and (x if x.shape == SCALAR else x.T) for (x,) in rows]).T
     if all(x and x.shape == SCALAR for row in rows for x in row):
-        return terms.table([list(filter(None, row)) for row in rows])
+        return build.table([list(filter(None, row)) for row in rows])
     raise ValueError("matrices made of blocks or with dots are not read")
 
 
@@ -169,12 +170,12 @@ def applied(names: Names, function: str, items: Sequence[Term | None]) -> Term:
         return plus(items[0] + items[1], "+" if function == "max" else "-", abs(items[0] - items[1])) / 2
     x = beside(items)
     if function == "diag" and 1 in x.shape:
-        return terms.diagonal(x.T if x.shape[0] == 1 else x)
+        return build.diagonal(x.T if x.shape[0] == 1 else x)
     if function == "diag":
         i = fresh("i", x.shape[0])
         return vector(entry(terms.square(x), i, i), i)
     x = names.settled(x) if OPEN in x.shape else x
-    return terms.trace(x) if function == "tr" else terms.det(x) if function == "det" else terms.function(function, x)
+    return build.trace(x) if function == "tr" else build.det(x) if function == "det" else build.function(function, x)
 
 
 def differentiated(names: Names, value: Term, x: Term) -> Term:

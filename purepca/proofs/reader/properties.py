@@ -6,8 +6,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Callable
 
-from ..kernel import terms
-from ..kernel.terms import ONE, SCALAR, Fact, Term, entry, equal, fresh, identity, substituted, term, unequal
+from ..kernel import build, terms
+from ..kernel.build import identity
+from ..kernel.terms import ONE, SCALAR, Fact, Term, entry, equal, fresh, substituted, term, unequal
 from .operations import is_vector, vector
 from .relations import facts_of
 
@@ -34,7 +35,7 @@ def _definite(x: Term, relation: str) -> Sequence[Fact]:
 
 def _triangular(x: Term, upper: bool) -> list[Fact]:
     i, j = fresh("i", x.shape[0]), fresh("j", x.shape[1])
-    return [equal(entry(x, i, j), 0).provided(terms.ordered(j + 1, i) if upper else terms.ordered(i + 1, j))]
+    return [equal(entry(x, i, j), 0).provided(build.ordered(j + 1, i) if upper else build.ordered(i + 1, j))]
 
 
 def _entries(x: Term) -> Term:
@@ -43,12 +44,12 @@ def _entries(x: Term) -> Term:
 
 def _centred_columns(x: Term) -> list[Fact]:
     i = fresh("i", x.shape[0])
-    return [equal(terms.total(entry(x, i, 1 if x.shape[1] == 1 else fresh("j", x.shape[1])), i), 0)]
+    return [equal(build.total(entry(x, i, 1 if x.shape[1] == 1 else fresh("j", x.shape[1])), i), 0)]
 
 
 def _centred(x: Term) -> list[Fact]:
     if x.free:
-        return [equal(terms.total(x, min(x.free, key=str)), 0)]
+        return [equal(build.total(x, min(x.free, key=str)), 0)]
     if x.shape[0] == 1 or str(x.shape[1]) in ("n", "N"):
         raise ValueError(f"it is not clear whether the samples are the rows of {x}")
     return _centred_columns(x)
@@ -69,7 +70,7 @@ def _independent_columns(x: Term) -> Sequence[Fact]:
 def _full_rank(x: Term) -> list[Fact]:
     if x.shape[0] != x.shape[1]:
         raise ValueError(f"{x} is not square: say that it has full column rank, or full row rank")
-    return [terms.invertible(x)]
+    return [build.invertible(x)]
 
 
 def _unit(x: Term) -> list[Fact]:
@@ -85,7 +86,7 @@ def _pairwise(meaning: Callable[[Term, Term], Fact]) -> Meaning:
         yield from ((x, y, ONE) for x, y in itertools.combinations(subjects, 2))
         for i in subjects[0].free:
             j = fresh("j", i.args[2], i.args[1])
-            yield subjects[0], substituted(subjects[0], {i: j}), 1 - terms.delta(i, j)
+            yield subjects[0], substituted(subjects[0], {i: j}), 1 - build.delta(i, j)
 
     return lambda subjects: [meaning(x, y).provided(guard) for x, y, guard in pairs(subjects)]
 
@@ -100,7 +101,7 @@ def _orthonormal(subjects: Sequence[Term]) -> Sequence[Fact]:
     if len(subjects) == 1 == len(x.free):
         (i,) = x.free
         j = fresh("j", i.args[2], i.args[1])
-        return [equal(x.T * substituted(x, {i: j}), terms.delta(i, j))]
+        return [equal(x.T * substituted(x, {i: j}), build.delta(i, j))]
     return [*_each(_unit)(subjects), *_perpendicular(subjects)]
 
 
@@ -116,7 +117,7 @@ def _basis(subjects: Sequence[Term]) -> Sequence[Fact]:
 
 
 def _diagonal(x: Term) -> list[Fact]:
-    return [equal(terms.square(x), terms.diagonal(x))]
+    return [equal(terms.square(x), build.diagonal(x))]
 
 
 def _diagonal_entries(x: Term) -> Term:
@@ -135,9 +136,9 @@ ADJECTIVES: dict[str, Meaning] = {
     "negative semi ?definite": _each(lambda x: _definite(-x, "⪰")),
     "negative definite": _each(lambda x: _definite(-x, "≻")),
     "idempotent": _each(lambda x: [equal(x * x, x)]),
-    "rotations?": _of_matrices(lambda x: [*_orthogonal(x), equal(terms.det(x), 1)]),
-    "invertible|(?:non ?|not )singular": _each(lambda x: [unequal(x, 0) if x.shape == SCALAR else terms.invertible(x)]),
-    "singular(?! val| vec)|(?:non ?|not )invertible": _of_matrices(lambda x: [equal(terms.det(x), 0)]),
+    "rotations?": _of_matrices(lambda x: [*_orthogonal(x), equal(build.det(x), 1)]),
+    "invertible|(?:non ?|not )singular": _each(lambda x: [unequal(x, 0) if x.shape == SCALAR else build.invertible(x)]),
+    "singular(?! val| vec)|(?:non ?|not )invertible": _of_matrices(lambda x: [equal(build.det(x), 0)]),
     "square": _of_matrices(lambda x: [equal(x.shape[0], x.shape[1])] * (x.shape[0] != x.shape[1])),
     "identity": _of_matrices(lambda x: [equal(x, identity(x.shape[0]))]),
     "diagonal": _of_matrices(_diagonal),
@@ -223,5 +224,5 @@ RELATIVES: dict[str, Callable[[Sequence[Term], Sequence[Term]], Sequence[Fact]]]
     "rows of": lambda xs, ys: [fact for y in ys for fact in _columns(xs, y.T)],
     "columns": lambda xs, ys: [fact for x in xs for fact in _columns(ys, x)],
     "rows": lambda xs, ys: [fact for x in xs for fact in _columns(ys, x.T)],
-    "eigenvalues? of": lambda xs, ys: [equal(terms.det(y - x * identity(y.shape[0])), 0) for x in xs for y in ys],
+    "eigenvalues? of": lambda xs, ys: [equal(build.det(y - x * identity(y.shape[0])), 0) for x in xs for y in ys],
 }

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Callable
 
-from ..kernel.terms import ONE, Term, delta, fresh, ordered, whole
+from ..kernel.build import delta, ordered
+from ..kernel.terms import ONE, Term, fresh, whole
 from .names import Scope
 from .tokens import Formula, Token, is_letter, outermost, split, texts
 

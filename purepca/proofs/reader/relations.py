@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..kernel.terms import FORMS, SCALAR, Fact, Term, equal, fresh, ordered, related, substituted, term, whole
+from ..kernel.build import ordered
+from ..kernel.signs import FORMS
+from ..kernel.terms import SCALAR, Fact, Term, equal, fresh, related, substituted, term, whole
 from . import dots
 from .names import Scope
 from .operations import same_shape

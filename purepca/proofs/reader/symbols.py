@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..kernel import terms
-from ..kernel.terms import SCALAR, Term, delta, entry, fresh, grid
+from ..kernel import build, terms
+from ..kernel.build import delta, grid
+from ..kernel.terms import SCALAR, Term, entry, fresh
 from .names import OPEN, Function, Name, Scope, arity, mark
 from .operations import component, is_vector, vector
 from .tokens import Cursor, Formula, Token, split, texts
@@ -29,7 +30,7 @@ def symbol(scope: Scope, source: Cursor) -> tuple[Term | Function, Formula]:
         source.at = after
         above = above or source.script("^")
     elif stem == "e" and above and not meaning:
-        return terms.function("exp", scope.read(above)), []
+        return build.function("exp", scope.read(above)), []
     else:
         source.at, above = start, []
     name = Name(stem, below)
@@ -91,12 +92,12 @@ def _customary(scope: Scope, name: Name) -> Term:
     if stem in ("I", "δ") and len(parts) == 2:
         return delta(*map(scope.position, parts))
     if stem == "I":
-        return terms.identity(scope.size(split(below, "×")[0]) if below else OPEN)
+        return build.identity(scope.size(split(below, "×")[0]) if below else OPEN)
     if stem == "e" and below:
         i = fresh("i", OPEN)
-        return vector(entry(terms.identity(OPEN), i, scope.position(below)), i)
+        return vector(entry(build.identity(OPEN), i, scope.position(below)), i)
     if stem == "π" and not below:
-        return terms.function(stem, 0)
+        return build.function(stem, 0)
     if capital and len(parts) == 2 and not arity(capital) and 1 not in capital.shape:
         return indexed(scope, capital, below)
     cure = scope.names.lost.get(stem, "say what it is, with its size, in a sentence that starts with Let")

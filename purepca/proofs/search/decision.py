@@ -8,7 +8,8 @@ from functools import partial
 
 from ..kernel.polynomials import Clock, Frozen, Poly, frozen
 from ..kernel.rules import Kernel, Known, Needs, Refusal
-from ..kernel.terms import FORMS, Fact, Signs, Term, inside, term
+from ..kernel.signs import FORMS, Signs
+from ..kernel.terms import Fact, Term, inside, term
 from .leftover import Writer
 from .lemmas import Lemmas, Library
 from .tactics import Search

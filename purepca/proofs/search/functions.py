@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from ..kernel.algebra import VALUE, Atom
 from ..kernel.polynomials import UNIT, Monomial, Poly, combined, minus
 from ..kernel.rules import Kernel, Known
-from ..kernel.terms import NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, ZERO, Signs
+from ..kernel.signs import NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, ZERO, Signs
 from .knowledge import Knowledge
 
 DEFINED = ("reciprocal", "abs", "sqrt", "power")

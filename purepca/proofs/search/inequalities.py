@@ -15,7 +15,8 @@ from ..kernel.algebra import DELTA, ORDERED, VALUE
 from ..kernel.order import FIRST
 from ..kernel.polynomials import UNIT, Monomial, Poly, frozen, minus, plus, ratio, scaled
 from ..kernel.rules import Known
-from ..kernel.terms import FORMS, POSITIVE, Fact, Term
+from ..kernel.signs import FORMS, POSITIVE
+from ..kernel.terms import Fact, Term
 from .equations import Equations
 from .forms import occurrences
 from .matching import Matcher, Pattern

@@ -8,9 +8,11 @@ from operator import mul
 from typing import Callable
 
 from ..kernel.algebra import DELTA
+from ..kernel.build import delta, grid, inverse
 from ..kernel.order import FIRST
 from ..kernel.polynomials import Poly, ratio
-from ..kernel.terms import SCALAR, ZERO, Fact, Term, delta, entry, fresh, grid, inside, inverse, whole
+from ..kernel.signs import ZERO
+from ..kernel.terms import SCALAR, Fact, Term, entry, fresh, inside, whole
 from .patterns import factors, halves, plain, sides
 from .tactics import Search
 

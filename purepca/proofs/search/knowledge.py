@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from ..kernel.polynomials import Frozen, Poly, frozen, minus, ratio, scaled
 from ..kernel.rules import Kernel, Known
-from ..kernel.terms import FORMS, NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, ZERO, Fact, Signs, Term
+from ..kernel.signs import FORMS, NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, ZERO, Signs
+from ..kernel.terms import Fact, Term
 from .equations import Equations
 from .inequalities import Inequalities, distinct
 from .matching import Matcher

@@ -9,10 +9,11 @@ from functools import reduce
 from operator import mul
 
 from ..kernel.algebra import COLUMN, DELTA, ORDERED, PARAMETERS, ROW, VALUE, Atom
+from ..kernel.build import total, trace
 from ..kernel.meaning import Meaning
 from ..kernel.order import Position
 from ..kernel.polynomials import Poly
-from ..kernel.terms import SCALAR, Term, index, member, term, total, trace, whole
+from ..kernel.terms import SCALAR, Term, index, member, term, whole
 
 
 class Writer:

@@ -7,24 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Callable, Optional
 
+from ..kernel.build import family, total
 from ..kernel.polynomials import Poly, frozen
 from ..kernel.rules import Known, Theorem, congruence
-from ..kernel.terms import (
-    SCALAR,
-    ZERO,
-    Fact,
-    Signs,
-    Term,
-    equal,
-    family,
-    inside,
-    norm2,
-    position,
-    serials,
-    term,
-    total,
-    whole,
-)
+from ..kernel.signs import ZERO, Signs
+from ..kernel.terms import SCALAR, Fact, Term, equal, inside, norm2, position, serials, term, whole
 from .inverses import Inverses
 from .patterns import Bindings, label, matches, plain, sides, usual
 from .tactics import Search

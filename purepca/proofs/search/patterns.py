@@ -13,7 +13,8 @@ from functools import reduce
 from operator import add, mul
 from typing import Any
 
-from ..kernel.terms import ONE, SCALAR, Fact, Term, grid, index, norm2, position, term, whole
+from ..kernel.build import grid
+from ..kernel.terms import ONE, SCALAR, Fact, Term, index, norm2, position, term, whole
 
 Bindings = dict[Term, Any]  # what each variable and size of a pattern stands for
 LONGEST_POWER = 8  # that is seen as a product

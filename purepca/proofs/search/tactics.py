@@ -17,7 +17,7 @@ from ..kernel.algebra import ORDERED, VALUE
 from ..kernel.order import FIRST
 from ..kernel.polynomials import UNIT, Monomial, Poly, Rational, combined, frozen, minus, ratio, scaled
 from ..kernel.rules import Known
-from ..kernel.terms import ANY_SIGN, NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, ZERO, Signs
+from ..kernel.signs import ANY_SIGN, NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, ZERO, Signs
 from .forms import occurrences
 from .functions import Functions
 

@@ -9,8 +9,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from ..kernel.terms import (
-    Term,
+from ..kernel.build import (
     cos,
     det,
     function,
@@ -19,7 +18,6 @@ from ..kernel.terms import (
     let,
     matrix,
     norm,
-    norm2,
     scalars,
     sin,
     size,
@@ -27,6 +25,7 @@ from ..kernel.terms import (
     trace,
     vectors,
 )
+from ..kernel.terms import Term, norm2
 
 d, k, m, n = map(size, "dkmn")
 a, b, i, j = scalars("a b i j")

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from ..kernel.order import FIRST
 from ..kernel.polynomials import UNIT
 from ..kernel.rules import Known
-from ..kernel.terms import NOT_ZERO, ONE, SCALAR, Term, term
+from ..kernel.signs import NOT_ZERO
+from ..kernel.terms import ONE, SCALAR, Term, term
 from .patterns import plain
 from .squares import Square
 from .tactics import Search
