@@ -5,13 +5,10 @@ A claim calls the code and yields what must be true of the result. Its docstring
 
 from __future__ import annotations
 
-import inspect
 import operator
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from types import SimpleNamespace
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable
 
 from ..certificates import verifier
 from ..linalg import (
@@ -32,36 +29,9 @@ from ..linalg.verified.floating_point import FloatMatrix
 from ..moments import sums
 from ..moments.exact import Column
 from ..moments.filter import facing, with_tail
-from .book import theorem
 from .kernel.build import column, diagonal, identity, norm, scalars, table
-from .kernel.terms import Fact, Term, equal, norm2, unequal
-from .symbolic import Run, formula, runs
-from .verdicts import SECONDS, Judge, Verdict
-
-Facts = Iterator[Fact]
-
-
-class Claim(NamedTuple):
-    derive: Callable[[Run], Facts]
-    code: tuple[Callable[..., Any], ...]
-
-    @property
-    def statement(self) -> str:
-        return " ".join((inspect.getdoc(self.derive) or "").split())
-
-    def verdicts(self, seconds: float = 4 * SECONDS) -> Iterator[Verdict]:
-        """For each branch in turn, up to the first failure. Code that breaks on symbols fails its claim."""
-        judge = Judge(theorem, seconds, vacuous=True)
-        try:
-            for run in runs(judge):
-                for fact in self.derive(run):
-                    verdict = judge.verdict(run.theory, [fact], 0, partial(run.theory.prove, fact))
-                    yield verdict
-                    if verdict.verdict != "proved":
-                        return
-        except Exception as error:
-            yield Verdict(0, "undecided", "the code runs", f"{type(error).__name__}: {error}")
-
+from .kernel.terms import Term, equal, norm2, unequal
+from .symbolic import Claim, Facts, Run, formula
 
 CLAIMS: dict[str, Claim] = {}
 
@@ -306,6 +276,5 @@ def solvers_example(run: Run) -> Facts:
     rows = [[4.0, 1.0, -2.0, 2.0], [1.0, 2.0, 0.0, 1.0], [-2.0, 0.0, 3.0, -2.0], [2.0, 1.0, -2.0, -1.0]]
     for solver in solvers.SOLVERS:
         values, vectors = map(formula, solvers.largest_pairs([row[:] for row in rows], 4, solver))
-        yield norm2(vectors * formula(rows) - diagonal(values) * vectors) + norm2(
-            vectors * vectors.T - identity(4)
-        ) < Fraction(1, 10**24)
+        residuals, skew = vectors * formula(rows) - diagonal(values) * vectors, vectors * vectors.T - identity(4)
+        yield norm2(residuals) + norm2(skew) < Fraction(1, 10**24)

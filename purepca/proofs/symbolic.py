@@ -7,21 +7,23 @@ in a copy of its module, where that name has its exact meaning.
 
 from __future__ import annotations
 
+import inspect
 import operator
 import types
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partialmethod, reduce
-from typing import Any, Callable
+from functools import partial, partialmethod, reduce
+from typing import Any, Callable, NamedTuple
 
 from ..linalg.arithmetic import Arithmetic
+from .book import theorem
 from .kernel import build, terms
 from .kernel.polynomials import Clock
 from .kernel.signs import ANY_SIGN, RELATIONS
 from .kernel.terms import SCALAR, Fact, Term, related
 from .kernel.theory import Theory, Unproved
 from .search.decision import QUICK
-from .verdicts import Judge
+from .verdicts import SECONDS, Judge, Verdict
 
 MOST_RUNS = 64
 
@@ -155,7 +157,7 @@ class Run:
         return types.FunctionType(x.__code__, self._modules[x.__module__], x.__name__, x.__defaults__, x.__closure__)
 
 
-def runs(judge: Judge) -> Iterator[Run]:
+def _runs(judge: Judge) -> Iterator[Run]:
     """Every way through the code, depth first. Each must be finished before the next is asked for."""
     choices: list[bool] = []
     for _ in range(MOST_RUNS):
@@ -166,3 +168,30 @@ def runs(judge: Judge) -> Iterator[Run]:
             return
         choices[-1] = False
     raise ValueError(f"the code has more than {MOST_RUNS} branches")
+
+
+Facts = Iterator[Fact]
+
+
+class Claim(NamedTuple):
+    """`derive` calls the functions in `code`, and yields what must be true of their results."""
+
+    derive: Callable[[Run], Facts]
+    code: tuple[Callable[..., Any], ...]
+
+    @property
+    def statement(self) -> str:
+        return " ".join((inspect.getdoc(self.derive) or "").split())
+
+    def verdicts(self, seconds: float = 4 * SECONDS) -> Iterator[Verdict]:
+        """For each branch in turn, up to the first failure. Code that breaks on symbols fails its claim."""
+        judge = Judge(theorem, seconds, vacuous=True)
+        try:
+            for run in _runs(judge):
+                for fact in self.derive(run):
+                    verdict = judge.verdict(run.theory, [fact], 0, partial(run.theory.prove, fact))
+                    yield verdict
+                    if verdict.verdict != "proved":
+                        return
+        except Exception as error:
+            yield Verdict(0, "undecided", "the code runs", f"{type(error).__name__}: {error}")

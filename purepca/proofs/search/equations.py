@@ -8,20 +8,18 @@ from __future__ import annotations
 
 import copy
 import heapq
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ..kernel.polynomials import Monomial, Poly, Rational, combined, ratio
 from ..kernel.rules import Known
-from .matching import Match, Matcher, Pattern
+from .matching import Matcher, Pattern
 
 
 class Equations:
     def __init__(self, matcher: Matcher) -> None:
         self.matcher, self.kernel = matcher, matcher.kernel
         self.patterns: list[tuple[Known, Pattern]] = []
-        self._shortening: list[tuple[Known, Pattern]] = []  # each fact's longest monomial
-        self._solving: list[tuple[Known, Pattern]] = []  # or the lone variable that it gives a formula for
+        self._rules: list[tuple[Known, Pattern]] = []  # each fact with its longest monomial, the short facts first
         self._pivots: dict[Monomial, Known] = {}
         self._tried: dict[tuple[Monomial, bool], tuple[int, list[Monomial]]] = {}  # patterns so far, and where they led
 
@@ -33,45 +31,23 @@ class Equations:
     def learn(self, known: Known) -> None:
         self.patterns += self.matcher.patterns(known)
         self.add(known)
-        variables, flat = self.kernel.algebra.variables(known.poly), self.matcher.flat
-        longest, heads = (
-            max(known.poly, key=self.matcher.rank),
-            Counter(head for m in known.poly for head in flat(m).heads),
-        )
+        longest = self.matcher.pattern(max(known.poly, key=self.matcher.rank), self.matcher.free(known))
+        if longest.core:
+            self._rules = sorted([*self._rules, (known, longest)], key=lambda rule: len(rule[0].poly))
 
-        def is_solved_for(m: Monomial) -> bool:
-            (head, at), *more = flat(m).atoms or [(0, ())]
-            is_variable = self.kernel.algebra.heads[head].kind == "variable"
-            return is_variable and not more and heads[head] == 1 and 0 < len(variables) <= len(at)
-
-        solved = (
-            max(filter(is_solved_for, known.poly), default=longest) if self.matcher.weight(longest) > 2 else longest
-        )
-        free = self.matcher.free(known)
-        self._shortening = [*self._shortening, (known, self.matcher.pattern(longest, free))]
-        self._solving = [*self._solving, (known, self.matcher.pattern(solved, free))]
-
-    def rewritten(self, p: Poly, budget: int) -> None:
+    def rewrite(self, p: Poly, budget: int) -> None:
         """Replace one monomial after another as a person would, which tries far fewer multiples than `explore`."""
-        for rules in [self._shortening] + [self._solving] * (self._solving != self._shortening):
-            rest, taken, stuck = p, list[tuple[Rational, Known]](), set[Monomial]()
-            rules = sorted(rules, key=lambda rule: len(rule[0].poly))
-            while len(taken) < budget and (todo := rest.keys() - stuck):
-                m = max(todo, key=self.matcher.rank)
-                rows = (
-                    self._multiple(known, match)
-                    for known, pattern in rules
-                    for match in self.matcher.matches(pattern, m)
-                )
-                if row := next((row for row in rows if m in row.poly), None):
-                    taken.append((ratio(rest[m], row.poly[m]), row))
-                    rest = combined([(1, rest), (-taken[-1][0], row.poly)])
-                else:
-                    stuck.add(m)
-            if len(taken) < budget:
-                self.add(self.kernel.combination(taken))
-            if not rest:
+        taken, stuck = list[tuple[Rational, Known]](), set[Monomial]()
+        while todo := p.keys() - stuck:
+            m = max(todo, key=self.matcher.rank)
+            if not (row := next((row for row in self._multiples(self._rules, m) if m in row.poly), None)):
+                stuck.add(m)
+                continue
+            taken.append((c := ratio(p[m], row.poly[m]), row))
+            p = combined([(1, p), (-c, row.poly)])
+            if len(taken) >= budget:
                 return
+        self.add(self.kernel.combination(taken))
 
     def reduced(self, p: Poly) -> tuple[Poly, list[tuple[Rational, Known]]]:
         """What is left of p, and the multiples that were taken from it."""
@@ -89,24 +65,28 @@ class Equations:
         return p, taken
 
     def add(self, row: Known) -> None:
+        """Put an equation into the echelon form, as it stands: `learn` would use its multiples too."""
         rest, taken = self.reduced(row.poly)
         if rest:
             parts = [(1, row), *((-c, known) for c, known in taken)]
             self._pivots[max(rest, key=self.matcher.rank)] = self.kernel.combination(parts) if taken else row
 
-    def _multiple(self, known: Known, match: Match) -> Known:
-        product = self.kernel.product(self.kernel.instance(known, match.values), self.kernel.anything(match.cofactor))
-        return self.matcher.summed(product, match.summed)
+    def _multiples(self, patterns: Iterable[tuple[Known, Pattern]], m: Monomial) -> Iterator[Known]:
+        """Those in which a fact's pattern becomes this monomial."""
+        kernel, matcher = self.kernel, self.matcher
+        for known, pattern in patterns:
+            for values, cofactor, summed in (matcher.matches if pattern.core else matcher.insertions)(pattern, m):
+                yield matcher.summed(kernel.product(kernel.instance(known, values), kernel.anything(cofactor)), summed)
 
     def neighbours(self, m: Monomial, inserting: bool = False) -> list[Monomial]:
-        """Add every multiple of a fact that has this monomial, and return their monomials."""
+        """Add every multiple of a fact that has this monomial, and return their monomials.
+
+        `inserting`, it is the fact's 1 or δᵢⱼ that becomes the monomial, and otherwise one of its other terms.
+        """
         count, found = self._tried.get((m, inserting), (0, []))
-        for known, pattern in self.patterns[count:]:
-            if inserting != bool(pattern.core):
-                for match in (self.matcher.insertions if inserting else self.matcher.matches)(pattern, m):
-                    row = self._multiple(known, match)
-                    self.add(row)
-                    found = [*found, *row.poly]
+        for row in self._multiples([each for each in self.patterns[count:] if inserting != bool(each[1].core)], m):
+            self.add(row)
+            found = [*found, *row.poly]
         self._tried[m, inserting] = len(self.patterns), list(dict.fromkeys(found))
         return self._tried[m, inserting][1]
 
@@ -132,8 +112,9 @@ class Equations:
         return list(visited)
 
     def zero(self, p: Poly, budget: int, inserting: Iterable[bool] = (False, True)) -> Known | None:
+        """p = 0, by rewriting and then by exploring once for each item of `inserting`."""
         if self.reduced(p)[0]:
-            self.rewritten(p, 8 * budget + 4 * len(p))
+            self.rewrite(p, 8 * budget + 4 * len(p))
         for each in inserting:
             if self.reduced(p)[0]:
                 self.explore(p, budget, each)

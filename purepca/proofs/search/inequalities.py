@@ -67,7 +67,7 @@ class Inequalities:
         equations, reach, candidates = self.equations, REACH[effort], [*extra, *self.facts]
         if known := self.combination(p, strict, candidates):
             return known
-        equations.rewritten(p, 100)
+        equations.rewrite(p, 100)
         seeds = {**dict.fromkeys(_monomials(extra), 1), **p}
         monomials = explored = equations.explore(seeds, reach.explored, effort > 0)
         done: set[Monomial] = set()

@@ -59,7 +59,7 @@ class Writer:
             return product
         bound = [self._position((-k, 0)) for k in range(1, len(ranges) + 1)]
         body = reduce(mul, map(self._atom, atoms))
-        for i, last in zip(bound, ranges):
+        for i, last in zip(bound, ranges):  # a subscript with a serial number is written with its range
             body = total(body, index(i.args[0], self._position(last), serial=len(self.algebra.order.sizes) - 1))
         return body
 

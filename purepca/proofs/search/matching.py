@@ -18,7 +18,7 @@ from ..kernel.terms import Size, Term
 Values = dict[int, Position]
 Changes = tuple[tuple[int, Optional[Atom]], ...]  # the places of atoms, and what replaces each
 Ranges = tuple[tuple[int, Position], ...]  # bound subscripts, and where each ends
-MOST_MATCHES = 24  # of one pattern in one monomial
+MOST_MATCHES, MOST_COMPLETIONS = 24, 12  # of one pattern in one monomial, and of one match
 
 
 class Flat(NamedTuple):
@@ -32,6 +32,8 @@ class Flat(NamedTuple):
 
 
 class Pattern(NamedTuple):
+    """A fact's monomial, in which `variables` may take any value."""
+
     core: Monomial  # without indicators and sizes, which can be had for nothing
     units: Poly  # the reciprocal of those sizes
     variables: tuple[int, ...]
@@ -75,6 +77,7 @@ class Matcher:
         return self.weight(m), m
 
     def notice(self, p: Poly) -> None:
+        """Keep a goal's subscripts, as values for the variables that a match leaves open."""
         for flat in map(self.flat, p):
             self.subscripts.update(at for head, slots in flat.atoms for at in slots if at[0] >= 0 and head != VALUE)
             self.ends.update(flat.ranges.values())
@@ -83,8 +86,13 @@ class Matcher:
     def places(self) -> list[Position]:
         return sorted(self.subscripts | self.ends | {shifted(last, 1) for last in self.ends}, reverse=True)
 
-    def variable(self, last: Position | None, taken: Collection[int], first: Position = FIRST) -> int:
-        return next(v for k in itertools.count() if (v := self.order.variable(first, last, Loose(k))) not in taken)
+    def variable(
+        self,
+        last: Position | None,
+        taken: Collection[int],
+    ) -> int:
+        """One of the search's own, from 1 to `last`."""
+        return next(v for k in itertools.count() if (v := self.order.variable(FIRST, last, Loose(k))) not in taken)
 
     def pattern(self, m: Monomial, variables: Sequence[int]) -> Pattern:
         lone, reciprocals = self.algebra.lone, self.algebra.reciprocals
@@ -99,7 +107,8 @@ class Matcher:
 
     def patterns(self, known: Known) -> list[tuple[Known, Pattern]]:
         variables = self.free(known)
-        return [(known, pattern) for pattern in _distinct(self.pattern(m, variables) for m in known.poly)]
+        found = (self.pattern(m, variables) for m in known.poly)
+        return [(known, each) for each in {(each.core, *each.units, each.tied): each for each in found}.values()]
 
     def matches(self, pattern: Pattern, m: Monomial) -> Iterator[Match]:
         self.algebra.clock.tick(2)
@@ -115,6 +124,7 @@ class Matcher:
     def _embeddings(
         self, pattern: Pattern, small: Flat, large: Flat, values: Values, used: tuple[int, ...]
     ) -> Iterator[tuple[Values, tuple[int, ...]]]:
+        """The ways to lay the small monomial's atoms on the large one's, of which `used` are taken so far."""
         if len(used) == len(small.atoms):
             yield dict(values), used
             return
@@ -123,10 +133,8 @@ class Matcher:
         for k, (other, at) in enumerate(large.atoms):
             if other == head and k not in used:
                 for turned in (at, at[1::-1] + at[2:]) if self.algebra.heads[head].symmetric else (at,):
-                    if (
-                        turned not in tried
-                        and (more := _unified(pattern, small, large, values, slots, turned)) is not None
-                    ):
+                    more = None if turned in tried else _unified(pattern, small, large, values, slots, turned)
+                    if more is not None:
                         tried.add(turned)
                         yield from self._embeddings(pattern, small, large, more, (*used, k))
 
@@ -138,15 +146,14 @@ class Matcher:
             if p[0] in values and q[0] in pattern.variables:
                 values.setdefault(q[0], shifted(values[p[0]], p[1] - q[1]))
         missing = [v for v in pattern.variables if v not in values]
-        near = (
-            dict.fromkeys([*((b, 0) for b in large.uses if b and b not in consumed), *self.places]) if missing else {}
-        )
+        near = [*((b, 0) for b in large.uses if b and b not in consumed), *self.places] if missing else []
 
         def fits(v: int, p: Position) -> bool:
             last = self.order.ranges[v][1]
             return not last or self.order.at_most(shifted(large.ranges.get(p[0], p), -1), last)
 
-        for choice in itertools.islice(itertools.product(*([p for p in near if fits(v, p)] for v in missing)), 12):
+        options = ([p for p in dict.fromkeys(near) if fits(v, p)] for v in missing)
+        for choice in itertools.islice(itertools.product(*options), MOST_COMPLETIONS):
             yield {**values, **dict(zip(missing, choice))}
 
     def insertions(self, pattern: Pattern, m: Monomial) -> Iterator[Match]:
@@ -214,13 +221,10 @@ class Matcher:
         return None
 
 
-def _distinct(patterns: Iterable[Pattern]) -> Iterable[Pattern]:
-    return {(pattern.core, *pattern.units, pattern.tied): pattern for pattern in patterns}.values()
-
-
 def _unified(
     pattern: Pattern, small: Flat, large: Flat, values: Values, slots: Sequence[Position], at: Sequence[Position]
 ) -> Values | None:
+    """`values`, extended so that the slots become `at`. A bound subscript must meet one that is used just as often."""
     values = dict(values)
     for (b, by), p in zip(slots, at):
         value = shifted(p, -by)
