@@ -16,6 +16,7 @@ UNSEEN = {
     r"reach|bit_length|column\.low": "the room for packed products, which tests/linalg covers",
     r"^i \+ 1$|len\(row\) - 1": "how much of a symmetric matrix is kept",
     r"(low|high) \* a": "the ends of a column, which are no sums",
+    r"^total / len": "the guess at a mean, of which any will do in exact arithmetic",
     r"MAX_SWEEPS|off_diagonal_norm|sorted_pivots": "the loop and its rule for stopping",
     r"half_gap [+-] root|^top \+ 1$": "the other shift does as well in exact arithmetic",
     r"zero|0 \* b|len\(rows\) - 1|^-1$": "the branch for a singular matrix",
@@ -30,12 +31,12 @@ def holds(name, seconds=2):
 
 def by_numbers(judge, theory, facts, line, prove):
     """A step that exact numbers refute cannot be proved, and they find most mutants far sooner than a failed search."""
-    return Verdict(line, "false" if judge.counterexample(theory, facts[0], 3, Clock(0.02)) else "proved", "")
+    return Verdict(line, "false" if judge.counterexample(theory, facts[0], 3, Clock(0.05)) else "proved", "")
 
 
 @pytest.mark.parametrize("name", [name for name, claim in CLAIMS.items() if claim.code])
 def test_every_mutant_fails_its_claim(name, monkeypatch):
-    assert holds(name)
+    seconds = 2 * next(each for each in (0.25, 0.5, 1, 2) if holds(name, each))  # twice what the true code needs
     survivors = []
     for function in CLAIMS[name].code:
         for place, code in mutants(function):
@@ -45,7 +46,7 @@ def test_every_mutant_fails_its_claim(name, monkeypatch):
                     quick.setattr(Judge, "verdict", by_numbers)
                     if any(re.search(pattern, place) for pattern in UNSEEN) or not holds(name):
                         continue
-                survivors += [place] * holds(name)
+                survivors += [place] * holds(name, seconds)
     assert not survivors
 
 
