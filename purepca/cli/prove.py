@@ -37,12 +37,11 @@ def add_options(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if not 0 < args.seconds < float("inf"):
         raise ValueError(f"--seconds must be a positive number, not {args.seconds}")
-    files = [name for name in args.names if name not in report.names() and (Path(name).suffix or Path(name).exists())]
+    known = report.names()
+    files = [name for name in args.names if name not in known and (Path(name).suffix or Path(name).exists())]
     for name in args.names:
-        if name not in files and name not in report.names():
-            close = [other for other in report.names() if name in other] or difflib.get_close_matches(
-                name, report.names()
-            )
+        if name not in files and name not in known:
+            close = [other for other in known if name in other] or difflib.get_close_matches(name, known)
             hint = f"did you mean {' or '.join(close[:4])}?" if close else "`purepca prove` lists the theorems"
             raise ValueError(f"no file or theorem is called {name!r}; {hint}")
     if files and len(files) < len(args.names):
@@ -67,61 +66,57 @@ def _show_reading(file: str, assumption: Assumption) -> None:
 
 
 def _check_files(files: list[str], args: Namespace) -> bool:
-    records, counts, holds = list[object](), Counter[str](), True
-    for file in files:
-        checker, before = (
-            Checker(Judge(book.theorem, args.seconds), id if args.json else partial(_show_reading, file)),
-            len(records),
-        )
-        try:
-            for step in checker.run(Path(file).read_text(encoding="utf-8-sig")):
-                records.append({"file": file, **report.record(step)})
-                counts[step.verdict] += 1
-                if not args.json:
-                    _show(step, f"{file}:{step.line}: ")
-        except ReadError as error:
-            raise ValueError(f"{file}, {error}") from None
-        except UnicodeDecodeError:
-            raise ValueError(f"{file} is not UTF-8 text: save it as that") from None
-        if len(records) == before and not checker.sections:
-            raise ValueError(f"{file} has no step to check: write each in a display, between $$ and $$")
-        holds &= all(section.holds for section in checker.sections.values())
-        holds &= all(step.verdict == "proved" for step in checker.outermost.verdicts)
-    summary = ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("proved", "false", "undecided"))
-    print(json.dumps(records, indent=2) if args.json else summary)
-    return holds
+    checkers = {file: _checked(file, args) for file in files}
+    steps = [(file, step) for file, checker in checkers.items() for step in checker.verdicts]
+    if args.json:
+        print(json.dumps([{"file": file, **report.record(step)} for file, step in steps], indent=2))
+    else:
+        counts = Counter(step.verdict for _, step in steps)
+        print(", ".join(f"{counts[verdict]} {verdict}" for verdict in ("proved", "false", "undecided")))
+    return all(checker.holds for checker in checkers.values())
+
+
+def _checked(file: str, args: Namespace) -> Checker:
+    checker = Checker(Judge(book.theorem, args.seconds), None if args.json else partial(_show_reading, file))
+    try:
+        for step in checker.run(Path(file).read_text(encoding="utf-8-sig")):
+            if not args.json:
+                _show(step, f"{file}:{step.line}: ")
+    except ReadError as error:
+        raise ValueError(f"{file}, {error}") from None
+    except UnicodeDecodeError:
+        raise ValueError(f"{file} is not UTF-8 text: save it as that") from None
+    if not checker.verdicts and not checker.sections:
+        raise ValueError(f"{file} has no step to check: write each in a display, between $$ and $$")
+    return checker
 
 
 def _check_book(args: Namespace) -> bool:
     results = []
     for name in args.names or report.names():
-        results.append(each := report.result(name))
-        if args.json:
-            continue
-        if args.names:
-            print(
-                f"{name} "
-                f"({each.scope})\n\n{book.section(name) if name in book.names() else fill(each.statement, 120)}\n"
-            )
-            for step in each.steps:
-                _show(step, "")
-            print("\n" + "".join(f"Runs {function}\n" for function in each.code), end="")
-            print(f"{'Holds' if each.holds else 'Fails'}. Axioms: {', '.join(each.axioms) or 'none'}.")
-        else:
-            verdict = "" if each.scope == "axiom" else "holds" if each.holds else "FAILS"
-            print(
-                f"{name:<26}{each.scope:<16}{verdict:<7}{', '.join(each.axioms) if verdict else ''}".rstrip(),
-                flush=True,
-            )
+        results.append(report.result(name))
+        if not args.json:
+            (_show_in_full if args.names else _show_in_brief)(results[-1])
     if args.json:
-        print(
-            json.dumps(
-                [{**each._asdict(), "steps": list(map(report.record, each.steps))} for each in results], indent=2
-            )
-        )
+        records = [{**each._asdict(), "steps": list(map(report.record, each.steps))} for each in results]
+        print(json.dumps(records, indent=2))
     elif not args.names:
         claims = [each for each in results if each.scope != "axiom"]
         scopes = Counter(each.scope for each in claims if each.holds)
         counts = ", ".join(f"{count} {scope}" for scope, count in scopes.most_common())
         print(f"\n{sum(scopes.values())} of {len(claims)} claims hold: {counts}. Name one to see its steps.")
     return all(each.holds for each in results)
+
+
+def _show_in_brief(result: report.Result) -> None:
+    verdict = "" if result.scope == "axiom" else f"{'holds' if result.holds else 'FAILS'}  {', '.join(result.axioms)}"
+    print(f"{result.name:<26}{result.scope:<16}{verdict}".rstrip(), flush=True)
+
+
+def _show_in_full(result: report.Result) -> None:
+    text = book.section(result.name) if result.name in book.names() else fill(result.statement, 120)
+    print(f"{result.name} ({result.scope})\n\n{text}\n")
+    for step in result.steps:
+        _show(step, "")
+    print("\n" + "".join(f"Runs {function}\n" for function in result.code), end="")
+    print(f"{'Holds' if result.holds else 'Fails'}. Axioms: {', '.join(result.axioms) or 'none'}.")

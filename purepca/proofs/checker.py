@@ -46,10 +46,16 @@ class Section:
 
 
 class Checker:
-    def __init__(self, judge: Judge, assumed: Callable[[Assumption], object] = id) -> None:
-        self.judge, self.assumed = judge, assumed
+    def __init__(self, judge: Judge, show: Callable[[Assumption], None] | None = None) -> None:
+        self.judge, self.show = judge, show
+        self.verdicts: list[Verdict] = []
         self.sections: dict[str, Section] = {}
         self.section = self.outermost = Section(Heading(0, "", ""), Theory(), [])
+
+    @property
+    def holds(self) -> bool:
+        outside = all(each.verdict == "proved" for each in self.outermost.verdicts)
+        return outside and all(section.holds for section in self.sections.values())
 
     def run(self, text: str) -> Iterator[Verdict]:
         for item in read(text):
@@ -57,6 +63,7 @@ class Checker:
             with on_line(item.links[0].line if isinstance(item, Chain) else item.line or section.heading.line):
                 for verdict in self._checked(item):
                     section.verdicts.append(verdict)
+                    self.verdicts.append(verdict)
                     yield verdict
 
     def _checked(self, item: Item) -> Iterator[Verdict]:
@@ -84,7 +91,8 @@ class Checker:
             return
         if assumption.remarks and section.heading.kind == "Axiom":
             raise ValueError("an axiom's hypotheses must be read in full: write them as formulas")
-        self.assumed(assumption)
+        if self.show:
+            self.show(assumption)
         section.remarks += assumption.remarks
         for fact in assumption.facts:
             section.theory.assume(fact)

@@ -19,6 +19,11 @@ from .search.decision import QUICK, THOROUGH, Plan, counters, decide, left_over
 from .search.lemmas import Library
 
 SECONDS = 5.0  # of processor time, for one step
+_TURNS = [  # attempts at a counterexample and their share of the time; then a plan for a proof, and its share
+    (4, 0.003, QUICK, 0.2),
+    (60, 0.06, THOROUGH, 0.55),
+    (900, 0.15, (), 0),
+]
 
 
 @dataclass
@@ -56,43 +61,41 @@ class Judge:
 
     def verdict(self, theory: Theory, facts: Sequence[Fact], line: int, prove: Callable[[Decider], Needs]) -> Verdict:
         """Proof and refutation take turns, with growing effort. A few numbers go first, as a check on the kernel."""
-        step, failure, late = str(facts[0]), None, False
-        for attempts, share, plan, its_share in (4, 0.003, QUICK, 0.2), (60, 0.06, THOROUGH, 0.55), (900, 0.15, (), 0):
+        step, failure, is_late = str(facts[0]), None, False
+        for attempts, share, plan, its_share in _TURNS:
             if refuted := self.refutation(theory, facts, line, attempts, share):
                 return refuted
-            if (
-                failure
-                and failure.complaint
-                and (example := self.counterexample(failure.theory, failure.fact, attempts, Clock(self.seconds / 20)))
-            ):
-                return Verdict(
-                    line,
-                    "undecided",
-                    step,
-                    f"{_complaint(failure, line)}, as for {example}; assume what rules that out",
-                )
-            if plan:
-                clock = Clock((min(self.seconds, SECONDS) if plan is QUICK else self.seconds) * its_share)
-                try:
-                    needs = prove(
-                        self.decider(plan, clock, facts) if plan is QUICK else self._afresh(theory, clock, facts)
-                    )
-                except Unproved as unproved:
-                    failure, late = unproved, clock.is_up
-                else:
-                    if self.vacuous or self.consistent(theory):
-                        return Verdict(line, "proved", step, axioms=sorted(map(str, needs)))
-                    return Verdict(
-                        line, "undecided", step, "the hypotheses contradict each other, so they would prove anything"
-                    )
+            if failure and failure.complaint:
+                example = self.counterexample(failure.theory, failure.fact, attempts, Clock(self.seconds / 20))
+                if example:
+                    reason = f"{_complaint(failure, line)}, as for {example}; assume what rules that out"
+                    return Verdict(line, "undecided", step, reason)
+            if not plan:
+                break
+            clock = Clock((min(self.seconds, SECONDS) if plan is QUICK else self.seconds) * its_share)
+            try:
+                needs = prove(self.decider(plan, clock, facts) if plan is QUICK else self._afresh(theory, clock, facts))
+            except Unproved as unproved:
+                failure, is_late = unproved, clock.is_up
+                continue
+            if self.vacuous or self.consistent(theory):
+                return Verdict(line, "proved", step, axioms=sorted(map(str, needs)))
+            return Verdict(
+                line, "undecided", step, "the hypotheses contradict each other, so they would prove anything"
+            )
         assert failure
+        return self._undecided(failure, facts, line, is_late)
+
+    def _undecided(self, failure: Unproved, facts: Sequence[Fact], line: int, is_late: bool) -> Verdict:
+        step, fact = str(facts[0]), failure.fact
         if failure.complaint:
-            return Verdict(line, "undecided", step, f"{_complaint(failure, line)}; assume or prove that {failure.fact}")
-        rest = self._left_over(failure.theory, failure.fact)
-        reasons = [f"no proof of {failure.fact} was found" if failure.fact not in facts else "no proof was found"]
-        reasons[0] += " in time" * late + ", and no counterexample"
-        reasons += [shorten(f"left over: {rest}", 400, placeholder=" …")] if rest else []
-        return Verdict(line, "undecided", step, "; ".join([*reasons, _advice(failure.fact)]), None, rest)
+            return Verdict(line, "undecided", step, f"{_complaint(failure, line)}; assume or prove that {fact}")
+        rest = self._left_over(failure.theory, fact)
+        reason = (
+            f"no proof{f' of {fact}' * (fact not in facts)} was found{' in time' * is_late}, and no counterexample; "
+        )
+        reason += shorten(f"left over: {rest}", 400, placeholder=" …") + "; " if rest else ""
+        return Verdict(line, "undecided", step, reason + _advice(fact), None, rest)
 
     def refutation(
         self, theory: Theory, facts: Sequence[Fact], line: int, attempts: int, share: float

@@ -8,7 +8,7 @@ from tests.proofs import corpora
 
 
 def main():
-    for name in "first", "second", "third", "fourth", "fifth":
+    for name in corpora.NAMES:
         right, seconds = {True: [], False: []}, []
         for is_true, _, text in corpora.steps(name):
             start = time.process_time()

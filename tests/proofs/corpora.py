@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+NAMES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+
 
 def steps(name):
     """(whether it is true, its LaTeX, the whole file)"""

@@ -37,6 +37,11 @@ def test_hypotheses_are_shown_as_they_were_read(prove):
     assert status == 0 and out.splitlines()[0].split() == ["notes.md:1:", "assumed", "a", "≤", "b"]
 
 
+def test_what_is_not_read_is_shown(prove):
+    status, out, _ = prove(LET + "Assume $a > 0$ or $b > 0$. $$ b > 0 $$", "notes.md")
+    assert status == 1 and "notes.md:3: not read   'or b>0'" in out and "1 undecided" in out
+
+
 @pytest.mark.parametrize(
     "text, arguments, complaint",
     [

@@ -3,6 +3,8 @@
 import pytest
 
 from purepca.proofs import check
+from purepca.proofs.reader.displays import Chain
+from purepca.proofs.reader.document import read
 from tests.proofs import corpora
 
 
@@ -11,6 +13,12 @@ from tests.proofs import corpora
 )
 def test_first_course(is_true, text):
     assert corpora.outcome(check(text)) == ("proved" if is_true else "false")
+
+
+@pytest.mark.parametrize("name", ["sixth", "seventh", "eighth", "ninth", "tenth"])
+def test_notes_in_many_styles_are_read(name):
+    for _, latex, text in corpora.steps(name):
+        assert any(isinstance(item, Chain) for item in list(read(text))), latex
 
 
 @pytest.mark.parametrize(

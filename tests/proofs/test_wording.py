@@ -11,7 +11,7 @@ SWAP = "$$ x^T A y = y^T A x $$"
 
 
 def verdicts(text):
-    return "".join(step.verdict[0] for step in check(START + text))
+    return "".join(step.verdict[0] for step in check(START + text, 1))
 
 
 @pytest.mark.parametrize(
@@ -123,6 +123,11 @@ def test_a_condition_holds_for_its_display_alone(text):
         (r"Consider $z \in \mathbb{R}^n$. Now let $w = z + x$. $$ w - x = z $$", "p"),
         (r"Let $C \in \mathbb{R}^{n \times n}$ be a symmetric covariance matrix. $$ C^T = C $$", "p"),
         ("$$ (a = b) $$", "f"),
+        ("Assume $A$ is a sparse matrix with orthonormal columns. $$ A^T A = I, A = I $$", "pu"),
+        ("Assume $a > 0$ and note that $$ a > 1 $$", "f"),
+        ("Assume $a > 0$ and consider $$ a^3 > 0 $$", "p"),
+        ("Assume $a > 0$ and define $$ c = a^3 $$ Then $$ c > 0 $$", "p"),
+        ("Assume the identity $A = A^T$. $$ A = I $$", "f"),
         (r"$$ |a b| = a b \quad \text{(for } 0 \le (a b) $$", "p"),
         ("Suppose $x$ is an eigenvector of $A$ with eigenvalue $a$. $$ A x = a x $$", "p"),
         ("If $x$ is an eigenvector of $A$ with eigenvalue $a$, then $$ A x = a x $$", "p"),
@@ -456,3 +461,78 @@ def test_a_doubt_reaches_only_the_names_that_hypotheses_tie_to_it():
     assert (
         verdicts("Assume $A$ is stochastic and $a = A_{11}$. $$ a \\ge 0, \\quad b \\ge 0, \\quad B = B^T $$") == "uff"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "All matrices in this section are symmetric. SWAP",
+        "From now on $A$ will always be symmetric. SWAP",
+        "We are told that $A$ equals its transpose. SWAP",
+        "In our application $A$ is a Hessian. SWAP",
+        "Think of $A$ as a covariance matrix. SWAP",
+        "The problem says $A$ and $B$ commute. $$ A B = B A $$",
+        "Thanks to the symmetry of $A$, SWAP",
+        "Because the columns of $A$ form an orthonormal basis, $$ A^T A = I $$",
+        "Since both vectors have length one, $$ x^T x = y^T y $$",
+        "The vectors are perpendicular, so $$ x^T y = 0 $$",
+        "$x$ was chosen perpendicular to $y$, so $$ x^T y = 0 $$",
+        "We picked $x$ from the kernel of $A$, so $$ A x = 0 $$",
+        "Let $x$ lie in the kernel of $A$. $$ A x = 0 $$",
+        "Being an eigenvector, $x$ satisfies $$ A x = a x $$",
+        "With eigenvalue $a$ and eigenvector $x$, $$ A x = a x $$",
+        "For an eigenvector $x$ of $A$ with eigenvalue $a$, $$ A x = a x $$",
+        "We call $x$ an eigenvector when $$ A x = a x $$",
+        "A matrix is orthogonal if $$ A^T A = I $$",
+        "The least squares solution $x$ satisfies $$ A^T A x = A^T y $$",
+        "We want to solve $$ A x = y $$",
+        "Dividing by the positive number $a$, $$ a / |a| = 1 $$",
+        "As $a$ exceeds $b$, $$ a - b > 0 $$",
+        "Probabilities $a$ and $b$ add up to 1: $$ a + b = 1 $$",
+        r"The data have zero mean, hence $$ \sum_i x_i = 0 $$",
+        r"Recall $A^\top=A$. SWAP",
+        r"(Here and below, $A$ is SPD.) $$ x^T A x \ge 0 $$",
+        "**Hypothesis:** $A$ symmetric. SWAP",
+        "Given: $A^T = A$. SWAP",
+        "Case 1: $a > 0$. $$ |a| = a $$",
+        r"$$ x^T A y = y^T A x \qquad (A \text{ symmetric}) $$",
+        r"$$ x^T A y \overset{A = A^T}{=} y^T A x $$",
+        r"$$ |a| = a, \quad a \ge 0 $$",
+        r"$$ \|A x\| = \|x\| \quad \text{($A$ orthogonal)} $$",
+        "Then, as $B$ inverts $A$, $$ A B = I $$",
+    ],
+)
+def test_a_step_that_its_prose_makes_true_is_not_refuted(text):
+    assert set(verdicts(text.replace("SWAP", SWAP))) in ({"p"}, {"u"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Assume $A$ is nearly symmetric. SWAP",
+        "Suppose it were false that $a > 0$. $$ a > 0 $$",
+        "Assume $A$ has a symmetric inverse or none. SWAP",
+        "Assume at least one of $a > 0$, $b > 0$ holds. $$ b > 0 $$",
+        "Assume $x$ is orthogonal to $y$ or zero. $$ x = 0 $$",
+        "Let $a$ be positive and $b$ be arbitrary. $$ b > 0 $$",
+        r"Assume $A$ is positive. $$ x^T A x \ge 0 $$",
+        "Assume $A$ has orthogonal rows. $$ A A^T = I $$",
+        "Assume $x$ has nonzero entries summing to zero. $$ x = 0 $$",
+        "Assume $A$ is a square root of $B$. $$ A = B $$",
+        "Assume $A$ is a unit triangular matrix. $$ A^T A = I $$",
+        "Assume $A$ is the identity on $x$. $$ A = I $$",
+        "Assume $A$ is zero on the diagonal. $$ A = 0 $$",
+        "Assume $A$ is a zero diagonal matrix. $$ A = 0 $$",
+        "Assume $A$ is a zero trace matrix. $$ A = 0 $$",
+        "Assume $A$ is a positive diagonal matrix. $$ A = I $$",
+        "Assume $A$ is an orthogonal column matrix. $$ A^T A = I $$",
+        "Assume $A$ is a diagonal matrix of blocks. $$ A = A^T $$",
+        "Assume $a$ equals $b$ squared. $$ a = b $$",
+        "Assume $B$ is the inverse of $A$ transposed. $$ A B = I $$",
+        "If we had $a > 0$ we would be done, but all we know is $$ a > 0 $$",
+        r"Even when $A$ is singular, $$ \det A = 0 $$",
+        "Unlike for symmetric $A$, in general SWAP",
+    ],
+)
+def test_a_known_word_in_an_unknown_use_proves_nothing(text):
+    assert verdicts(text.replace("SWAP", SWAP)) in ("u", "f")

@@ -151,10 +151,16 @@ class Display:
                 raise ValueError("only =, ≠, <, ≤ and ⪯, and their mirrors, are checked")
             self.previous = split(each.tokens, *RELATIONS)[-1]
             others = [x.conditions.as_remarks(x.tokens[0].line) for x in self.statements[-1:] if x is not each]
-            remarks = [*each.conditions.remarks, *(remark for found in others for remark in found)]
+            remarks = [*each.conditions.remarks, *(remark for found in others for remark in found), *self._bound()]
             for found in _implications(each.tokens, each.conditions) if relates(each.tokens) else ():
                 supposing = (*each.conditions.facts, *found.supposing)
                 yield Chain(found.links, found.together, supposing, remarks, _counter(found, induction))
+
+    def _bound(self) -> Iterator[Remark]:
+        """The a ≥ 0 that ends `|a| = a, a ≥ 0` may be a step or a condition."""
+        last = self.statements[-1]
+        if self.statements[1:] and re.fullmatch(r"\w[≠<≤>≥≻⪰]\d+", "".join(texts(last.tokens))):
+            yield from (Remark(x.links[0].line, x.links[0].facts) for x in _implications(last.tokens, last.conditions))
 
 
 def _implications(tokens: Formula, conditions: Conditions) -> Iterator[Chain]:

@@ -11,7 +11,7 @@ from ..kernel.terms import Fact, Term
 from . import prose
 from .citations import Citation, cited
 from .displays import Chain, Conditions, Display
-from .grammar import Unread
+from .grammar import ASIDE, Unread
 from .hypotheses import declared, salvage
 from .markdown import INLINE, Markdown, Sentence, Span
 from .names import Names, as_name
@@ -19,7 +19,7 @@ from .phrases import Phrase, Piece, worded
 from .relations import Link
 from .subjects import Remark
 from .tokens import RELATIONS, Formula, ReadError, Token, nesting, on_line, split, texts, tokenized
-from .vocabulary import is_plain
+from .vocabulary import LOGICAL, VERB, is_plain
 
 LONGEST_SENTENCE = 3_000  # characters of prose, where it declares or holds a formula
 
@@ -57,7 +57,7 @@ _OPENING = re.compile(
 )
 _AFTER_RANGE = re.compile(rf"For (?:each |all |every |any )?{INLINE},? (?:we )?(let|define|assume)\b")
 _IN_THEOREM = re.compile(r"[*_]*(Then|For example)\b[*_]*,?")
-_LEADS_INTO = re.compile(r"\b(?:(?<!so )that|by|as|and|with|where|be|satisf\w+)\W*$")
+_LEADS_INTO = re.compile(r"\b(?:that|define|assume|by|as|and|with|where|be|satisf\w+)\W*$")
 _LOOKS_BACK = re.compile(r"(?:This|That|Here|The last)\b")  # a display's reason may come after it
 _GOES_ON = re.compile(rf"(?:$|{prose.CONSEQUENCE}|and|this|in th(?:is|at) case|\w+ing)\b(?!.*general)|$", re.IGNORECASE)
 _SIZES = re.compile(  # the letters in ℝ^{n × d}, at the top of a sum, after dots, or in the exponents k, m and n
@@ -155,7 +155,7 @@ class _Document:
         if found := _AFTER_RANGE.match(sentence.text):
             return found[1], words
         found = _OPENING.match(words)
-        if not found or not is_plain(worded([found["intro"] or ""], self.names, 0).text):
+        if not found or re.search(rf"\b(?!without loss){LOGICAL}\b", (found["intro"] or "").lower()):
             self.listing = listing
             return listing if sentence.spans else "", words
         verb = (found["firm"] or "").lower()
@@ -167,7 +167,8 @@ class _Document:
         if not sentence.spans or sentence.spans[0].is_display:
             return False
         formula = next(iter(self._phrase(sentence, 0, 1).tagged()), [])
-        name = as_name(split(formula, ",", "∈", *RELATIONS)[0])
+        left = split(formula, ",", "∈", *RELATIONS)[0]
+        name = as_name(left[: [*texts(left), "("].index("(")]) or as_name(left)
         is_new = name and not self.names.knows(name.spelt) and not self.names.knows(name.stem)
         return bool(is_new or "∈" in texts(formula) or re.search(r"\bto be\b", sentence.text))
 
@@ -222,8 +223,9 @@ class _Document:
             after = self._phrase(sentence, start, end)
             if before.text.strip(" ,") != "and":
                 conditions = Conditions(self.names.inner(), remarks=self.lingering)
-            conditions, words = conditions.inner(), [before]
-            words[0] = conditions.find(before)
+            conditions = conditions.inner()
+            self.imposed = before.line if prose.imposes(before) else self.imposed
+            words = [conditions.find(before)]
             if k == cuts[-1] or not re.search(r"\bthen ", after.text):
                 words, after = [*words, conditions.find(after)], after.part("and " * after.text.endswith("and "))
             if k == cuts[-1] and afterthought and not any(span.is_display for span in afterthought.spans):
@@ -231,22 +233,20 @@ class _Document:
             with on_line(sentence.spans[k].line):
                 yield from self._display(sentence.spans[k], conditions, words)
             before = after
-        yield from () if cuts else self._remarks([before])
-
-    def _remarks(self, phrases: Sequence[Phrase]) -> Iterator[Remark]:
-        for phrase in phrases:
-            self.imposed = phrase.line if prose.IMPOSING.search(phrase.text) else self.imposed
-            yield from prose.remarks(phrase, self.names)
+        if not cuts:
+            self.imposed = before.line if prose.imposes(before) else self.imposed
+            yield from prose.remarks(before, self.names)
 
     def _display(self, span: Span, conditions: Conditions, words: list[Phrase]) -> Iterator[Item]:
         display = Display(self._tokens(span), conditions, self.previous)
         for table in "meanings", "functions":  # what 'where' brings in stays
             vars(self.names)[table] = {**vars(conditions.names)[table], **vars(self.names)[table]}
-        yield from self._remarks([*words, *display.reasons])
+        for phrase in (*words, *display.reasons):
+            yield from prose.remarks(phrase, self.names)
         chains = list(display.chains(self.induction))
         for each in chains:
-            if self.imposed:
-                yield Remark(self.imposed, each.links[-1].facts)
+            if self.imposed or any(map(prose.imposes, (*words, *display.reasons))):
+                yield Remark(self.imposed or span.line, each.links[-1].facts)
             yield each
         self.lingering = conditions.as_remarks(span.line) if chains else []
         self.previous, self.induction, self.imposed = display.previous, "", 0
@@ -254,8 +254,9 @@ class _Document:
 
 def _belonging(sentence: Sentence) -> int:
     """How many of a declaring sentence's formulas belong to it. A display does only if the words lead into it."""
-    for k, (before, span) in enumerate(zip(sentence.words, sentence.spans)):
-        is_step = re.search(r"\b(?:then|so|hence|thus|we (?:get|obtain|have|find)|show|prove)\b", before) and k
-        if span.is_display and (is_step or k and not _LEADS_INTO.search(before)):
+    for k, span in enumerate(sentence.spans):
+        since_verb = re.split(rf"\b{VERB}\b", " ".join(sentence.words[1 : k + 1]))[-1]
+        is_step = re.search(rf"\b{ASIDE}\b", since_verb) or not _LEADS_INTO.search(sentence.words[k])
+        if span.is_display and k and is_step:
             return k
     return len(sentence.spans)

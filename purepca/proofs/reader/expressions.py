@@ -101,7 +101,11 @@ class _Parser(Cursor):
 
     def run(self, stops: Sequence[str] = ()) -> list[Term]:
         factors = [self.factor()]
-        while self._sees_factor() and self.peek() not in stops:
+        while self._sees_factor() and self.peek() not in stops or self.peek() == "…" and _rule_for(self.peek(1)):
+            if self.accept("…"):
+                run = dots.run(factors, self.factor())
+                factors[-run.written :] = [operations.product_over(run.body, run.subscript)]
+                continue
             if self.peek()[0].isdigit() and factors[-1].op == "number":
                 raise self.surprise(r"just after another number: write \cdot between them")
             factors.append(self.factor())
@@ -131,9 +135,9 @@ class _Parser(Cursor):
 
     def _raised(self, x: Term, exponent: Formula) -> Term:
         *sign, last = [text for text in texts(exponent) if text not in "{}"] or [""]
-        is_number = self.scope.meaning(last) and (last == "t" or x.shape == SCALAR)
-        if last in ("T", "⊤", "t") and sign in ([], ["-"]) and not is_number:
-            return (build.inverse(x) if sign else x).T
+        is_number = self.scope.meaning(last) and (last == "t" or all(y.shape == SCALAR for y in terms.inside(x)))
+        if last in ("T", "⊤", "t", "'") and sign in ([], ["-"]) and not is_number:
+            return (terms.inverse(x) if sign else x).T
         for name in filter(is_letter, texts(exponent)):
             if not self.scope.meaning(name) and name in self.names.usual:
                 self.scope.subscript(name)
@@ -229,9 +233,9 @@ class _Parser(Cursor):
             if found := scope.ranges([i], body, ranges.guard):
                 scope.provisional.remove(i)
                 body, i = substituted(body, found), found[i]
-            if kind == "\\prod" and (ranges.guard != ONE or i.args[1] != ONE):
+            if kind == "\\prod" and ranges.guard != ONE:
                 raise ValueError("a product is read only from 1 to a size")
-            body = build.total(body, i) if kind == "\\sum" else build.det(build.diagonal(vector(body, i)))
+            body = terms.total(body, i) if kind == "\\sum" else operations.product_over(body, i)
         scope.local = {**{name: i for name, i in scope.local.items() if i in scope.provisional}, **saved}
         return body
 
@@ -252,7 +256,7 @@ class _Parser(Cursor):
             return self.scope.read(top) / self.scope.read(bottom)
         variables, above = split(bottom, marks[0])[:0:-1], _Parser(self.scope, top[1:])
         order = "".join(texts(above.script("^"))) or "1"
-        if order == "2" and len(variables) == 1:
+        if order == "2" and len({"".join(texts(split(each, "^")[0])) for each in variables}) == 1:  # ∂x² or ∂x ∂xᵀ
             variables = [split(variables[0], "^")[0]] * 2
         if order not in ("1", "2") or len(variables) != int(order):
             raise ValueError("only first and second derivatives are read")

@@ -27,7 +27,9 @@ from .vocabulary import ARTICLE, IDLE, LOGICAL, ROLE, VERB
 
 _FORMULA = r"[EMQR]\d+"
 _AND = "(?:, )?and|,"
-_COPULA = "is|are|be|to be|must be|will be|denotes?|stands? for|forms?"
+_COPULA = (
+    "is|are|be|to be|must be|will be|denotes?|stands? for|forms?|represents?|(?:hold|contain|store)s?(?= the| our)"
+)
 _SUCH_THAT = (
     "(?:(?:be|is|are|to be) )?(?:such that|st|chosen (?:so|such) that|subject to|given by|defined (?:by|as)"
     "|(?:a|the|any) solution (?:of|to))|(?:that |which |to )?(?:satisf(?:y|ies|ying)|solv(?:es?|ing))|where|with"
@@ -37,28 +39,29 @@ _FREE = (
 )
 _NAMING = rf"(?:{_FREE}|given by|defined (?:by|as)|:)(?: (?:{_FREE}|given by|defined (?:by|as)|:))*(?= Q\d)"
 _BOUNDARY = rf"[.,;:()]|and|that|whose|holds?|so|then|{FOR}|{_SUCH_THAT}|{IDLE}"
-_ASIDE = (
+ASIDE = (
     r"(?:[,;:] )?(?:and )?(?:so|then|hence|thus|therefore|consequently|ie|eg|that is|in other words|which|meaning"
     r"|since|because|as in|it|this|we|show|prove|check|verify|deduce|conclude|note|recall|observe|compute|expand)"
 )
-_COUNT = r"E\d+(?= (?:\w+ )?(?:points|samples|observations|vectors|features|rows|columns|variables|numbers) )"
+_COUNT = rf"E\d+(?= (?:{ROLE} )?(?:points|samples|observations|vectors|features|rows|columns|variables|numbers) )"
 _RELATIVES = [pattern for pattern in RELATIVES if pattern not in ("rank", "columns", "rows")]
 _COMPLEMENT = rf"[,(] (?:{ARTICLE}|one|{_COUNT})|(?:[,(] )?(?:with|whose|of|containing)|and {_COUNT}"
 _UNKNOWN_AFTER = {  # how else an unknown phrase may open: after a name, a relation, an equation, or a predicate
     "E": f"{_COPULA}|has|have|commutes|{ARTICLE}",
     "R": f"(?:be|to be|denotes?|as|for) {ARTICLE}",
     "Q": f"(?:be|to be|denotes?|as|for) {ARTICLE}|the",
-    "": rf"and(?! {_FORMULA}| {ARTICLE} | we | {VERB} )",
+    "": rf"and(?! {_FORMULA}| {ARTICLE} | we | that | {VERB} )",
 }
 _SPACES = {  # what a noun says of the set that its subject is in
     r"(?:of (?:size|shape|dimensions?) )?(D\d+)": "\\R ^ { 1 }",
     r"(E\d+) by (E\d+)|matri\w+ with (E\d+) rows and (E\d+) columns": "\\R ^ { 1 × 2 }",
     r"matri\w+ of (?:order|size) (E\d+)": "\\R ^ { 1 × 1 }",
     r"(E\d+) (?:dimensional|vectors?)|of dimension (E\d+)": "\\R ^ { 1 }",
-    r"(?:in|from|of) (S\d+)": "1",
+    r"(?:in|from|of|for) (S\d+)": "1",
     r"(?:natural numbers?|index|indices|number of (?:\w+ )?\w+s)": "\\N",
     r"whole numbers?": "\\N _ 0",
     r"integers?": "\\Z",
+    r"real(?: valued)?(?= (?:measurement|observation|value|weight|coefficient|parameter|variable)s? )": "\\R",
     r"scalars?|numbers?(?! of)|reals|constants?(?! vec| matri)": "\\R",
 }
 
@@ -120,14 +123,14 @@ class _Parser(Scanner):
         while True:
             self.skip(rf"that|:|{IDLE}(?: ,)?|(?:we|you) (?:have|are given|observe)")
             self.take(rf"(?:{FOR})(?= M\d+ (?:, )?(?:we )?define )")  # 'For x ∈ ℝⁿ, define f(x)' only declares x
-            if self.take("there (?:is|are|exists?)|for some"):
+            if self.take("there (?:is|are|exists?)|for some" + "|some" * (self.verb == "some")):
                 self.verb = "some"
             if not self.range():
                 self.clause()
             self.skip(rf"(?:, )?{IDLE}|holds?|\)")
             while self.aside():
                 pass
-            if self.sees(r"\."):
+            if self.sees(r"(?:(?:, )?and consider )?\."):
                 return
             self.joiner()
 
@@ -143,8 +146,8 @@ class _Parser(Scanner):
 
     def aside(self) -> bool:
         rest = rf"(?! {VERB} | we {VERB} )(?: (?!{LOGICAL} |(?:and |; )(?:we )?{VERB} )[^\s.]+)*"
-        found = self.take(rf"\( ({_ASIDE}(?: (?!{LOGICAL} )[^\s()]+)*) \)") or self.take(
-            rf"(?!(?:, )?(?:which satisf|so long))({_ASIDE}{rest})(?= \. | (?:and|;) (?:we )?{VERB} )"
+        found = self.take(rf"\( ({ASIDE}(?: (?!{LOGICAL} )[^\s()]+)*) \)") or self.take(
+            rf"(?!(?:, )?(?:which satisf|so long))({ASIDE}{rest})(?= \. | (?:and|;) (?:we )?{VERB} )"
         )
         if found:
             subject = re.findall(_FORMULA, self.text[: found.start()])[-1:]
@@ -230,7 +233,9 @@ class _Parser(Scanner):
         elif link and not kind and self.word(clause, POSSESSIONS):
             is_read = True
         else:
-            is_read = bool(self.take(_COPULA) or link or kind not in ("Q", "R")) and self.description(clause)
+            is_read = bool(
+                self.take(_COPULA) or link or kind not in ("Q", "R") or self.sees("an?")
+            ) and self.description(clause)
         has_complement = self.text.endswith(("matrix ", "vector "), 0, self.at) and self.sees("of|containing")
         return is_read and bool(self.take(r"\)") or self.sees(_BOUNDARY) or has_complement)
 
@@ -267,12 +272,17 @@ class _Parser(Scanner):
         while found := self.take(f"{ARTICLE}|also"):
             clause.article = clause.article or found[0].strip()
         start, count = self.at, len(clause.qualities)
+        known = "|".join([ROLE, *ADJECTIVES, *_SPACES])
+        if clause.article and (found := self.take(rf"(?!(?:{known}) ){_FREE}(?= (?:matrix|vector|constant) (?!of ))")):
+            clause.unknown.append(found[0])  # 'a sparse matrix' is still a matrix, and has what it is said to have
         while not any(quality.other for quality in clause.qualities[count:]) and (
             self.attempt(clause, partial(self.relative, patterns=_RELATIVES))
             or self.attempt(clause, self.eigen)
             or self.word(clause, [*ADJECTIVES, *RANKS])
             or self.space(clause)
-            or self.take(rf"{ROLE}|corresponding|associated|(?:,|and)(?= (?:{'|'.join(ADJECTIVES)}) matri)")
+            or self.take(
+                rf"(?!(?:row|column|entry|element|value) matri){ROLE}|(?:,|and)(?= (?:{'|'.join(ADJECTIVES)}) matri)"
+            )
         ):
             pass
         if found := self.take(rf"{_COUNT}(?: {ROLE})+(?= {_FORMULA})"):

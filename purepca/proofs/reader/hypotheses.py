@@ -19,7 +19,10 @@ from .properties import ADJECTIVES, POSSESSIONS, RELATIVES, eigenpairs
 from .ranges import Ranges
 from .subjects import Declared, Remark, Subjects
 from .tokens import RELATIONS, joined, split, texts
-from .vocabulary import is_plain, names_a_role
+from .vocabulary import names_a_role
+
+# A definition says all that its name is, so the words that name it are for people. But these speak of its factors.
+_DECOMPOSITION = re.compile(r"svd|decompos|factori[sz]|diagonali[sz]|eigen|singular|cholesky")
 
 
 def declared(phrase: Phrase, verb: str, names: Names) -> tuple[Declared, list[Phrase]]:
@@ -85,8 +88,10 @@ class _Meaning(Subjects):
         return self.scope.local.setdefault(name.spelt, build.family(name.spelt, *shape, serial=next(terms.serials)))
 
     def _implied(self, clause: Clause) -> Space | None:
-        """The shape that a subject takes from the matrix after it."""
+        """What has a sign is a number, and an eigenvector or a column takes its shape from the matrix after it."""
         for quality in clause.qualities:
+            if quality.text.endswith(("positive ", "negative ")) and "matri" not in self.phrase.text:
+                return Space()
             matrix = quality.other and existing(self.scope, quality.other.subjects[0])
             if matrix and quality.word.startswith(("eigen", "columns of", "rows of")):
                 rows = 1 if quality.word.startswith("eigenvalue") else matrix.shape[quality.word == "rows of"]
@@ -117,8 +122,8 @@ class _Meaning(Subjects):
                     self.result.remarks.append(Remark(line, self._facts(quality, [x])))
         for text in clause.unknown:
             is_about_sizes = all(x.op == "size" for x in self.names.mentioned(*self.phrase.part(text).tagged()))
-            unsaid = re.sub(rf"\b(?:{'|'.join(ADJECTIVES)}|whose) ", "", text)
-            if not (is_plain(unsaid) if is_naming else names_a_role(text) and is_about_sizes):
+            is_label = is_naming or self.is_definition and text.startswith((",", "("))
+            if _DECOMPOSITION.search(text) if is_label else not (names_a_role(text) and is_about_sizes):
                 self._doubt(clause, text)
 
     def _doubt(self, clause: Clause, text: str, why: str = "") -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
@@ -52,7 +53,7 @@ class Names:
         """The variables that these formulas may depend on, even if they cannot be read; or else their sizes."""
         letters = {text.lstrip('"') for formula in formulas for text in texts(formula)}
         named = {**self.meanings, **{name: f.body for name, f in self.functions.items()}}
-        found = inside(*(x for name, x in named.items() if name.partition("_")[0].rstrip("".join(_MARKS)) in letters))
+        found = inside(*(x for name, x in named.items() if re.split(r"[_^*'+†]", name)[0] in letters))
         return frozenset([x for x in found if x.op == "variable"] or [x for x in found if x.op == "size"])
 
     def everything(self) -> frozenset[Term]:
@@ -149,11 +150,13 @@ class Name(NamedTuple):
 
 
 def mark(source: Cursor) -> str:
-    """Take a prime or a star, which may be part of a name."""
+    """Take a prime, a star or a raised word, which may be part of a name."""
     start = source.at
     written = source.accept("'") or "".join(texts(source.script("^")))
-    source.at = source.at if written in _MARKS else start
-    return written if written in _MARKS else ""
+    if written.startswith('"') or written in _MARKS:
+        return written.replace('"', "^")
+    source.at = start
+    return ""
 
 
 def as_name(tokens: Sequence[Token]) -> Name | None:

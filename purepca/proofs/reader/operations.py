@@ -60,6 +60,12 @@ def product(factors: Sequence[Term]) -> Term:
     return result
 
 
+def product_over(body: Term, i: Term) -> Term:
+    if i.args[1] != terms.ONE:
+        raise ValueError("a product is read only from 1 to a size")
+    return terms.det(terms.diagonal(vector(body, i)))
+
+
 def inner(a: Term, b: Term) -> Term:
     a, b = same_shape(a, b)
     return a.T * b if a.shape[1] == 1 else build.trace(a.T * b)

@@ -30,7 +30,7 @@ from .tokens import (
     split,
     texts,
 )
-from .vocabulary import FUNCTION, LOGICAL
+from .vocabulary import FUNCTION, LOGICAL, ROLE
 
 Piece = Union[str, Formula]
 TAG = r"[A-Z]\d+"
@@ -48,17 +48,21 @@ _PARAPHRASES = {  # each says the same in words that the grammar knows
     r"(?:the |all )*columns of (E\d+) (?:have (?:zero mean|mean zero)|sum to zero)": r"\1 has centred columns",
     r"(?:whose|and its) (columns|rows) are " + _OF_PARTS + "(?= [,;)]| and| $)": r"with \2 \1",
     r"(?:whose|and its) (columns|rows) are(?= (?:the )?(?:\w+ )?E\d)": r"with \1",
+    rf"(?<=[(,] )(?:the )?(?:columns|rows) (?:=|are|as) (?:the )?({ROLE})": r"the \1",
     r"its (columns|rows) are " + _OF_PARTS: r"it has \2 \1",
-    r"(?:the )?symmetry of (E\d+)": r"\1 is symmetric",
-    r"(?:the )?(orthogonal|orthonormal)ity of (E\d+(?: and E\d+)?)": r"\2 is \1",
-    r"(?:the )?(positive (?:semi ?)?definite)ness of (E\d+)": r"\2 is \1",
-    r"(?:the )?invertibility of (E\d+)": r"\1 is invertible",
-    r"(?:the )?idempoten\w+ of (E\d+)": r"\1 is idempotent",
+    r"symmetry": "symmetric",
+    r"(orthogonal|orthonormal)ity|(definite)ness": r"\1\2",
+    r"invertibility": "invertible",
+    r"idempotenc[ey]": "idempotent",
+    r"normali[sz](?:es?|ing|ation)": "normalised",
+    r"cent(?:ers?|res?|e?ring)(?! matri| of)": "centred",
+    r"commutativity(?= of E)": "commuting",
     r"equals? (?:to )?its (?:own )?transpose": "is symmetric",
     r"(?:is|are) assumed(?: to be)?|is is": "is",
     r"normal equations?": "equations",
     r"right hand side(?= [,;)]| and| vector| $)": "target",
 }
+_WHOLE_WORDS = [(re.compile(rf"(?<!\S)(?:{each})(?:(?= )|(?<= ))"), plainer) for each, plainer in _PARAPHRASES.items()]
 
 
 class Phrase(NamedTuple):
@@ -99,8 +103,8 @@ def worded(pieces: Sequence[Piece], names: Names, line: int, context: Sequence[F
             is_after_for = re.search(rf"\b(?:{FOR}|G\d+ (?:,|and|with)) $", text[-20:])
             text += (unit if isinstance(unit, str) else tag(unit, bool(is_after_for))) + " "
     text = re.sub(r"(E\d+) ((?:be|is) an?(?: unit)?) eigenpair of (E\d+)", eigenpair, text)
-    for pattern, plainer in _PARAPHRASES.items():
-        text = re.sub(rf"(?<!\S)(?:{pattern})(?:(?= )|(?<= ))", plainer, text)
+    for pattern, plainer in _WHOLE_WORDS:
+        text = pattern.sub(plainer, text)
     return Phrase(text, formulas, line)
 
 
@@ -201,7 +205,7 @@ def _is_between(left: Formula, right: Formula) -> bool:
 
 
 def _paraphrased(formula: Formula) -> list[Piece]:
-    """rank(X) = k in words; {xᵢ}ᵢ₌₁ⁿ ⊂ ℝᵈ as a list; A = (aᵢⱼ) as A."""
+    """rank(X) = k in words; {xᵢ}ᵢ₌₁ⁿ ⊂ ℝᵈ as a list; A = (aᵢⱼ) as A; (x, y) ∈ ℝ² as x, y ∈ ℝ."""
     source, (head, *rest) = Cursor(formula), split(formula, "∈", "⊂")
     if source.accept("rank", '"rank', "\\rank") and len(sides := split(source.rest, "=")) == 2 and all(sides):
         return [sides[0], "has rank", sides[1]]
@@ -213,6 +217,8 @@ def _paraphrased(formula: Formula) -> list[Piece]:
         return [joined([members, *rest], "∈"), *[below + between + above] * bool(above)]
     if re.fullmatch(r"\w=[(\[]\w_\{\w,?\w\}[)\]]", "".join(texts(head))):
         return [joined([head[:1], *rest], "∈")]
+    if rest and texts(head[:1]) == ["("] and texts(rest[0]) == ["\\R", "^", str(len(split(head[1:-1], ",")))]:
+        return [joined([head[1:-1], rest[0][:1]], "∈")]
     return [formula]
 
 

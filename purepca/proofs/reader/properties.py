@@ -98,6 +98,8 @@ def _orthonormal(subjects: Sequence[Term]) -> Sequence[Fact]:
     x = subjects[0]
     if 1 not in x.shape:
         return _each(lambda y: _orthogonal(y) if y.shape[0] == y.shape[1] else _tall(y))(subjects)
+    if len({y.shape for y in subjects}) == len(subjects) > 1:  # families in different spaces
+        return _each(lambda y: _orthonormal([y]))(subjects)
     if len(subjects) == 1 == len(x.free):
         (i,) = x.free
         j = fresh("j", i.args[2], i.args[1])
@@ -136,11 +138,12 @@ ADJECTIVES: dict[str, Meaning] = {
     "negative semi ?definite": _each(lambda x: _definite(-x, "⪰")),
     "negative definite": _each(lambda x: _definite(-x, "≻")),
     "idempotent": _each(lambda x: [equal(x * x, x)]),
-    "rotations?": _of_matrices(lambda x: [*_orthogonal(x), equal(build.det(x), 1)]),
-    "invertible|(?:non ?|not )singular": _each(lambda x: [unequal(x, 0) if x.shape == SCALAR else build.invertible(x)]),
-    "singular(?! val| vec)|(?:non ?|not )invertible": _of_matrices(lambda x: [equal(build.det(x), 0)]),
+    "tall": _of_matrices(lambda x: [term(x.shape[0]) >= x.shape[1]]),
+    "rotations?": _of_matrices(lambda x: [*_orthogonal(x), equal(terms.det(x), 1)]),
+    "invertible|(?:non ?|not )singular": _each(lambda x: [unequal(x, 0) if x.shape == SCALAR else terms.invertible(x)]),
+    "singular(?! val| vec)|(?:non ?|not )invertible": _of_matrices(lambda x: [equal(terms.det(x), 0)]),
     "square": _of_matrices(lambda x: [equal(x.shape[0], x.shape[1])] * (x.shape[0] != x.shape[1])),
-    "identity": _of_matrices(lambda x: [equal(x, identity(x.shape[0]))]),
+    r"identity(?! [QR]\d)": _of_matrices(lambda x: [equal(x, identity(x.shape[0]))]),
     "diagonal": _of_matrices(_diagonal),
     "upper triangular": _of_matrices(lambda x: _triangular(x, True)),
     "lower triangular": _of_matrices(lambda x: _triangular(x, False)),
@@ -153,7 +156,7 @@ ADJECTIVES: dict[str, Meaning] = {
     "commut(?:e|ing)(?! with)": _pairwise(lambda x, y: equal(x * y, y * x)),
     "unit(?: length| norm)?|normali[sz]ed(?! data| weight| feature)": _each(_unit),
     "non ?zero|not zero": _each(lambda x: [unequal(x, 0)]),
-    "zero(?! mean)": _each(lambda x: [equal(x, 0)]),
+    "zero(?! (?!matri|vector|and|for|with|where)[a-z])": _each(lambda x: [equal(x, 0)]),
     "non ?negative|not negative": _each(lambda x: [x >= 0]),
     "(?:strictly )?positive": _each(lambda x: [x > 0]),
     "(?:strictly )?negative": _each(lambda x: [x < 0]),
@@ -166,6 +169,7 @@ RANKS: dict[str, Meaning] = {
     "full row rank": _each(lambda x: _independent_columns(x.T)),
     "full rank": _each(_full_rank),
 }
+_DIAGONAL = "(?:diagonal(?: entries| elements)?|(?:entries|elements|numbers) on (?:the|its) diagonal)"
 POSSESSIONS: dict[str, Meaning] = {
     **RANKS,
     "(?:linearly )?independent columns": RANKS["full column rank"],
@@ -176,10 +180,10 @@ POSSESSIONS: dict[str, Meaning] = {
     "(?:(?:mean )?cent(?:e?red|red)|zero mean) columns|zero column (?:mean|sum)s": _each(_centred_columns),
     "zero mean|mean zero": _each(_centred),
     "unit (?:length|norm)|(?:length|norm) (?:one|1)": _each(_unit),
+    f"(?:strictly )?positive {_DIAGONAL}": _each(lambda x: [_diagonal_entries(x) > 0]),
+    f"non ?negative {_DIAGONAL}": _each(lambda x: [_diagonal_entries(x) >= 0]),
     "(?:strictly )?positive (?:entries|components)": _each(lambda x: [_entries(x) > 0]),
     "non ?negative (?:entries|components)": _each(lambda x: [_entries(x) >= 0]),
-    "(?:strictly )?positive diagonal(?: entries)?": _each(lambda x: [_diagonal_entries(x) > 0]),
-    "non ?negative diagonal(?: entries)?": _each(lambda x: [_diagonal_entries(x) >= 0]),
     "real entries": lambda _: [],
 }
 

@@ -65,7 +65,7 @@ class Subjects:
         if right:
             self.result.facts += self._related(head)
             parts = [part for part in parts if as_name(part) or texts(part) == ["…"]]
-            parts = parts if "…" in texts(head) else [members[0] for members in new] or parts[:1]
+            parts = parts if "…" in texts(head) else [members[0] for members in new] or [left] * (left in parts)
         elif not all(texts(part) == ["…"] or existing(self.scope, part) for part in parts):
             raise Unread(f"'{''.join(texts(head))}' (it is given no size)")
         return self._within(self._list(parts), space)

@@ -208,8 +208,9 @@ def _plain(raw: Formula, macros: Macros, depth: int) -> Iterator[Token]:
             yield from (t._replace(line=token.line) for t in tokenized(body, token.line, others, depth + 1))
         elif _NOTES.fullmatch(text) or _WRAPPERS.fullmatch(text):
             source.accept("*")
-            if _NOTES.fullmatch(text):
-                source.argument()
+            note = source.argument() if _NOTES.fullmatch(text) else []
+            if _WRAPPERS.fullmatch(text) and relates(note := list(_plain(note, macros, depth))):  # a reason over =
+                yield from (token._replace(text="("), token._replace(text='"by'), *note, token._replace(text=")"))
             if _WRAPPERS.fullmatch(text):
                 yield from _plain(source.argument(), macros, depth)
         elif text in ("\\underbrace", "\\overbrace"):

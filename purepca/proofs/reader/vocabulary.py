@@ -18,7 +18,7 @@ def _any_of(words: str, endings: str = "") -> str:
 LOGICAL = _any_of(
     r"""not no never neither nor or either unless except some exists? if iff only almost nearly approximately roughly
     whether but instead possibly perhaps may might need cannot fails? false wrong without most least otherwise when
-    whenever provided until implies respect up_to as_long so_long \w+n't"""
+    whenever provided until blocks? implies respect up_to as_long so_long \w+n't"""
 )
 VERB = _any_of("let define assume suppose set write put take fix consider choose denote")
 ARTICLE = _any_of("a an the any each every all both two three another our its their")
@@ -29,12 +29,14 @@ IDLE = _any_of(
 
 # What a thing is used for, as in 'the design matrix'. It may have any value.
 ROLE = _any_of(
-    """matrix matrices vector column row array table element entry entries value real valued arbitrary
-    given fixed general generic rectangular known unknown observed raw new test training data dataset design sample
+    """matrix matrices vector column row array table element entry entries value real valued arbitrary given fixed
+    other second general generic rectangular known unknown observed raw new test training data dataset design sample
     point observation measurement example feature response target label coefficient weight parameter hyperparameter
-    direction candidate variable predictor regressor covariate input output outcome intercept slope bias offset shift
-    multiplier lagrange step size rate learning model linear regression ridge regulari[sz]ation penalty tuning strength
-    noise perturbation dimension query system equation constraint condition""",
+    direction candidate variable predictor regressor covariate input output outcome intercept slope bias offset
+    shift multiplier lagrange step size rate learning model linear regression ridge regulari[sz]ation penalty tuning
+    strength noise perturbation dimension query system equation constraint condition population corresponding
+    associated original initial current underlying free finite dependent explanatory relation identity
+    (?:in)?equality famil(?:y|ies) set list""",
     "s?",
 )
 
@@ -46,35 +48,37 @@ FUNCTION = _any_of(
     directly together very more other such what how which will can do does so th"""
 )
 PLAIN = _any_of(
-    r"""add subtract multipl(?:y|ie) (?:pre|post)multipl(?:y|ie) pre post divid expand simplif(?:y|ie) substitut
-    plug insert replac rewrit rewritten writ written rearrang reorder regroup group collect gather combin cancel
-    factor factori[sz] distribut pull mov bring split break swap(?:p)? exchang interchang switch revers flip(?:p)?
-    cycl appl(?:y|ie) us tak comput calculat evaluat deriv differentiat transpos invert squar sum(?:m)? averag
-    project rebuild reconstruct transform map(?:p)? solv isolat eliminat complet compar check verif(?:y|ie) prov
-    show see look find found get getting got obtain giv given yield lead leav becom read arriv reach follow start
-    begin(?:n)? continu proceed repeat recall notic observ remember express expression turn put(?:t)? drop(?:p)?
-    keep treat work act hit(?:t)? dot call denot nam measur captur explain control depend involv contain appear
-    occur bound estimat fit(?:t)? predict want need try go come mak know hav has be is are was were been easy easi
-    clear obviou similar likewis convenience simplicity simple short usual standard familiar useful important key
-    main whole full previou earlier side left right hand term cross middle remaining part piece half bracket
-    parenthes[ie] numerator denominator formula identit(?:y|ie) inequalit(?:y|ie) definition propert(?:y|ie) rule
-    law chain lemma theorem result fact proof claim lecture exercise problem question section line case way time
-    idea trick mistake slip careful order sign product inner outer difference quotient ratio fraction power root
-    trace determinant inverse norm length distance angle frobenius euclidean absolute quadratic form expansion
-    derivative partial gradient hessian jacobian respect function objective loss cost error residual lagrangian
-    rayleigh cauchy schwarz triangle pythagora pythagorean linearity cyclic cyclicity associativity distributivity
-    algebra multiplication addition index indices mean variance covariance scatter gram correlation deviation
-    projection reconstruction component score coordinate estimator prediction hat leastsquares ols pca principal
-    total empirical space span subspace ax[ie]s basis scalar number constant ones zeros about rid sure think thought
-    interest geometric(?:al)? algebraic(?:al)? intuitive explicit combination quantit(?:y|ie) contribution effect
-    role meaning interpretation picture goal aim task i i'm wlog minimi[sz] maximi[sz] optimi[sz] introduc consider
-    stud(?:y|ie) examin analy[sz] ignor forget attach append pair absorb extract reduc convert recover rais
-    carr(?:y|ie) hold happen mean remain stay say tell allow centering centring reflection householder pseudoinverse
-    pseudo tangent share summation""",
+    r"""small large big typical often much add subtract multipl(?:y|ie) (?:pre|post)multipl(?:y|ie) pre post divid
+    expand simplif(?:y|ie) substitut plug insert replac rewrit rewritten writ written rearrang reorder regroup group
+    collect gather combin cancel factor factori[sz] distribut pull mov bring split break swap(?:p)? exchang
+    interchang switch revers flip(?:p)? cycl appl(?:y|ie) us tak comput calculat evaluat deriv differentiat transpos
+    invert squar sum(?:m)? averag project rebuild reconstruct transform map(?:p)? solv isolat eliminat complet
+    compar check verif(?:y|ie) prov show see look find found get getting got obtain giv given yield lead leav becom
+    read arriv reach follow start begin(?:n)? continu proceed repeat recall notic observ remember express expression
+    turn put(?:t)? drop(?:p)? keep treat work act hit(?:t)? dot call denot nam measur captur explain control depend
+    involv contain appear occur bound estimat fit(?:t)? predict want need try go come mak know hav has be is are was
+    were been easy easi clear obviou similar likewis convenience simplicity simple short usual standard familiar
+    useful important key main whole full previou earlier side left right hand term cross middle remaining part piece
+    half bracket parenthes[ie] numerator denominator formula identit(?:y|ie) inequalit(?:y|ie) definition
+    propert(?:y|ie) rule law chain lemma theorem result fact proof claim lecture exercise problem question section
+    line case way time idea trick mistake slip careful order sign product inner outer difference quotient ratio
+    fraction power root trace determinant inverse norm length distance angle frobenius euclidean absolute quadratic
+    form expansion derivative partial gradient hessian jacobian respect function objective loss cost error residual
+    lagrangian rayleigh cauchy schwarz triangle pythagora pythagorean linearity cyclic cyclicity associativity
+    distributivity algebra multiplication addition index indices mean variance covariance scatter gram correlation
+    deviation projection reconstruction component score coordinate estimator prediction hat leastsquares ols pca
+    principal total empirical space span subspace ax[ie]s basis scalar number constant ones zeros about rid sure
+    think thought interest geometric(?:al)? algebraic(?:al)? intuitive explicit combination quantit(?:y|ie)
+    contribution effect role meaning interpretation picture goal aim task i i'm wlog minimi[sz] maximi[sz]
+    optimi[sz] introduc consider stud(?:y|ie) examin analy[sz] ignor forget attach append pair absorb extract reduc
+    convert recover rais carr(?:y|ie) hold happen mean remain stay say tell allow centering centring reflection
+    householder pseudoinverse pseudo tangent share summation""",
     "(?:e|e?s|e?d|ing|ly)?",
 )
 _PLAIN = re.compile(rf"{ROLE}|{FUNCTION}|{PLAIN}|[,;:().]|[EDS]\d+")
-_ROLE = re.compile(rf"{ROLE}|{FUNCTION}|whose|is|are|containing|number|one|per|[,;:().]|[EDS]\d+")
+_ROLE = re.compile(
+    rf"{ROLE}|{FUNCTION}|whose|is|are|be|denotes?|containing|numbers?|scalars?|constants?|one|per|[,;:().]|[EDS]\d+"
+)
 
 
 def is_plain(text: str) -> bool:
