@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-NAMES = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+NAMES = sorted(file.stem for file in (Path(__file__).parent / "corpus").glob("*.txt"))
 
 
 def steps(name):

@@ -510,6 +510,7 @@ def test_a_step_that_its_prose_makes_true_is_not_refuted(text):
     "text",
     [
         "Assume $A$ is nearly symmetric. SWAP",
+        "Assume $A$ and $B$ are symmetric and skew-symmetric, respectively. $$ A = 0 $$",
         "Suppose it were false that $a > 0$. $$ a > 0 $$",
         "Assume $A$ has a symmetric inverse or none. SWAP",
         "Assume at least one of $a > 0$, $b > 0$ holds. $$ b > 0 $$",

@@ -10,8 +10,9 @@ from typing import NamedTuple, Union
 from ..kernel.terms import Fact, Term
 from . import prose
 from .citations import Citation, cited
+from .descriptions import Unread
 from .displays import Chain, Conditions, Display
-from .grammar import ASIDE, Unread
+from .grammar import ASIDE
 from .hypotheses import declared, salvage
 from .markdown import INLINE, Markdown, Sentence, Span
 from .names import Names, as_name

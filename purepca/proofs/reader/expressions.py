@@ -137,7 +137,7 @@ class _Parser(Cursor):
         *sign, last = [text for text in texts(exponent) if text not in "{}"] or [""]
         is_number = self.scope.meaning(last) and (last == "t" or all(y.shape == SCALAR for y in terms.inside(x)))
         if last in ("T", "⊤", "t", "'") and sign in ([], ["-"]) and not is_number:
-            return (terms.inverse(x) if sign else x).T
+            return (build.inverse(x) if sign else x).T
         for name in filter(is_letter, texts(exponent)):
             if not self.scope.meaning(name) and name in self.names.usual:
                 self.scope.subscript(name)
@@ -235,7 +235,7 @@ class _Parser(Cursor):
                 body, i = substituted(body, found), found[i]
             if kind == "\\prod" and ranges.guard != ONE:
                 raise ValueError("a product is read only from 1 to a size")
-            body = terms.total(body, i) if kind == "\\sum" else operations.product_over(body, i)
+            body = build.total(body, i) if kind == "\\sum" else operations.product_over(body, i)
         scope.local = {**{name: i for name, i in scope.local.items() if i in scope.provisional}, **saved}
         return body
 

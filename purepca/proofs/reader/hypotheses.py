@@ -11,7 +11,8 @@ from operator import mul
 from ..kernel import build, terms
 from ..kernel.terms import SCALAR, Fact, Term, inside, substituted, term
 from .declarations import Space, existing, space_of
-from .grammar import Clause, Quality, Unread, parse
+from .descriptions import Clause, Quality, Unread
+from .grammar import parse
 from .names import Names, as_name
 from .operations import is_vector
 from .phrases import Phrase

@@ -63,7 +63,7 @@ def product(factors: Sequence[Term]) -> Term:
 def product_over(body: Term, i: Term) -> Term:
     if i.args[1] != terms.ONE:
         raise ValueError("a product is read only from 1 to a size")
-    return terms.det(terms.diagonal(vector(body, i)))
+    return build.det(build.diagonal(vector(body, i)))
 
 
 def inner(a: Term, b: Term) -> Term:

@@ -88,7 +88,8 @@ def worded(pieces: Sequence[Piece], names: Names, line: int, context: Sequence[F
 
     def tag(formula: Formula, is_after_for: bool = False) -> str:
         is_range = _is_range(formula, names, subscripts, is_after_for)
-        formulas[name := f"{'G' if is_range else _kind(formula)}{len(formulas)}"] = formula
+        name = f"{'G' if is_range else _kind(formula)}{len(formulas)}"
+        formulas[name] = formula
         return name
 
     def eigenpair(found: re.Match[str]) -> str:

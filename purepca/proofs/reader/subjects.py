@@ -12,8 +12,8 @@ from ..kernel import terms
 from ..kernel.terms import ONE, Fact, Term, equal, term
 from . import dots
 from .declarations import Space, declare, define, existing, least_of, lists, space_of
+from .descriptions import Clause, Unread
 from .expressions import Reader
-from .grammar import Clause, Unread
 from .names import OPEN, Name, Names, arity, as_name
 from .phrases import Phrase
 from .relations import chain, facts_of, resolved

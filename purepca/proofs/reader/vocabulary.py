@@ -16,27 +16,28 @@ def _any_of(words: str, endings: str = "") -> str:
 
 # These can deny, weaken or qualify what stands beside them, so no phrase is skipped that has one.
 LOGICAL = _any_of(
-    r"""not no never neither nor or either unless except some exists? if iff only almost nearly approximately roughly
-    whether but instead possibly perhaps may might need cannot fails? false wrong without most least otherwise when
-    whenever provided until blocks? implies respect up_to as_long so_long \w+n't"""
+    r"""not no never neither nor or either unless except some exists? if iff only almost nearly approximately
+    roughly whether but instead possibly perhaps may might need cannot fails? false wrong without most least
+    otherwise when whenever provided until blocks? implies respect up_to as_long so_long so_far respectively
+    \w+n't"""
 )
 VERB = _any_of("let define assume suppose set write put take fix consider choose denote")
 ARTICLE = _any_of("a an the any each every all both two three another our its their")
 IDLE = _any_of(
-    """also too here now further furthermore moreover finally throughout again respectively in_addition as_well
-    as_before as_above as_usual from_now_on for_simplicity for_now for_the_moment in_what_follows wlog"""
+    """also too here now further furthermore moreover finally throughout again in_addition as_well as_before
+    as_above as_usual from_now_on for_simplicity for_now for_the_moment in_what_follows wlog"""
 )
 
 # What a thing is used for, as in 'the design matrix'. It may have any value.
 ROLE = _any_of(
-    """matrix matrices vector column row array table element entry entries value real valued arbitrary given fixed
-    other second general generic rectangular known unknown observed raw new test training data dataset design sample
-    point observation measurement example feature response target label coefficient weight parameter hyperparameter
-    direction candidate variable predictor regressor covariate input output outcome intercept slope bias offset
-    shift multiplier lagrange step size rate learning model linear regression ridge regulari[sz]ation penalty tuning
-    strength noise perturbation dimension query system equation constraint condition population corresponding
-    associated original initial current underlying free finite dependent explanatory relation identity
-    (?:in)?equality famil(?:y|ies) set list""",
+    """matrix matrices vector column row array table element entry entries value real valued arbitrary given
+    fixed other second general generic rectangular known unknown observed raw new test training data dataset
+    design sample point observation measurement example feature response target label coefficient weight
+    parameter hyperparameter direction candidate variable predictor regressor covariate input output outcome
+    intercept slope bias offset shift multiplier lagrange step size rate learning model linear regression ridge
+    regulari[sz]ation penalty tuning strength noise perturbation dimension query system equation constraint
+    condition population corresponding associated original initial current underlying free finite dependent
+    explanatory relation identity (?:in)?equality small large famil(?:y|ies) set list""",
     "s?",
 )
 
