@@ -8,7 +8,7 @@ import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from fractions import Fraction
-from pathlib import Path
+from io import BytesIO
 from typing import Any
 
 from ..linalg import ConvergenceError, Trace, eigenpairs, steps
@@ -17,8 +17,9 @@ from ..linalg.solvers import SOLVERS
 from ..linalg.tracing.all_at_once import PIVOT_RULES
 from ..linalg.tracing.display import as_latex, as_text, number_text, right_aligned, step_table
 from ..linalg.tracing.trace import DEFLATIONS, STEERED_BY
-from .data import matrix_from
-from .options import add_layout
+from ..tables import read_matrix
+from .data import read_file
+from .options import add_layout, table_options
 from .outputs import Outputs
 from .terminal import notice, show
 
@@ -38,8 +39,9 @@ def add_options(parser: ArgumentParser) -> None:
     add("--digits", type=int, metavar="N", help="prove this many digits; with --steps, compute with this many")
     add("--json", action="store_true", help="print values and vectors for a program to read")
     add("--steps", action="store_true", help="print every step, with its measured and predicted rate")
+    add("--latex", action="store_true", help="print the steps as a LaTeX table")
     add("--html", metavar="OUT.html", help="write the steps as a page (needs the plot extra)")
-    add = parser.add_argument_group("steering (with --steps or --html)").add_argument
+    add = parser.add_argument_group("steering (with --steps, --latex or --html)").add_argument
     add("--plain", action="store_true", help="no safeguards: do what the textbook does, even if it fails")
     add("--start", type=_numbers, metavar="V", help='the first vector, such as "1 0"')
     add("--shift", type=_number, metavar="S", help="power: iterate with A - S I")
@@ -48,7 +50,6 @@ def add_options(parser: ArgumentParser) -> None:
     add("--tol", type=_number, metavar="T", help="stop at this residual, as a share of the matrix's norm")
     add("--max-steps", type=int, metavar="N", help="for each pair; for jacobi and lanczos, in all")
     add("--arithmetic", choices=list(ARITHMETICS), help="default: float, or decimal with --digits")
-    add("--latex", action="store_true", help="print the steps as a LaTeX table")
     add_layout(parser)
 
 
@@ -66,19 +67,25 @@ def _numbers(text: str) -> list[Fraction | decimal.Decimal]:
 def _read(args: Namespace) -> tuple[Any, list[str] | None]:
     """The entries as written, and a file's names for them."""
     source = args.matrix
-    if os.path.isfile(source):
-        text = Path(source).read_text(encoding="utf-8-sig", errors="replace")
-        lines = text.splitlines() if "/" in text and _LITERAL.fullmatch(text) else []  # a table has no fractions
-    else:
-        is_literal = not os.path.exists(source) and (";" in source or _LITERAL.fullmatch(source))
-        lines = re.split(r"[;\n\])]", source) if is_literal else []
-    if not lines:
-        table = matrix_from(source, args)
-        for note in table.table.notes:
-            notice(note)
-        return table.rows, list(table.columns)
+    if not os.path.exists(source) and (";" in source or _LITERAL.fullmatch(source)):
+        return _literal(re.split(r"[;\n\])]", source)), None
+    rows, names = read_file(source, lambda content: _from_file(content, args))
+    return rows, names
+
+
+def _from_file(content: bytes, args: Namespace) -> tuple[Any, list[str] | None]:
+    text = content.decode("utf-8-sig", "replace")
+    if "/" in text and _LITERAL.fullmatch(text):  # a table has no fractions
+        return _literal(text.splitlines()), None
+    matrix = read_matrix(BytesIO(content), **table_options(args))
+    for note in matrix.table.notes:
+        notice(note)
+    return matrix.rows, list(matrix.columns)
+
+
+def _literal(lines: list[str]) -> list[list[Fraction | decimal.Decimal]]:
     try:
-        return [row for row in map(_numbers, lines) if row], None
+        return [row for row in map(_numbers, lines) if row]
     except ArgumentTypeError as error:
         raise ValueError(f"in the matrix, {error}") from None
 
@@ -86,12 +93,12 @@ def _read(args: Namespace) -> tuple[Any, list[str] | None]:
 def _check(args: Namespace) -> None:
     if args.digits is not None:
         check_count("--digits", args.digits, MAX_DIGITS)
-    for name in (*_TRACE_OPTIONS, "arithmetic", "latex"):
-        given = getattr(args, name) is not None and getattr(args, name) is not False
-        if given and not args.steps and (not args.html or name == "latex"):
-            raise ValueError(f"--{name.replace('_', '-')} is for tracing a solver: add --steps")
-    if not (args.steps or args.html) and args.solver not in (None, "lanczos", *SOLVERS):
-        raise ValueError(f"--solver {args.solver} is for tracing: add --steps")
+    if not (args.steps or args.html):
+        for name in (*_TRACE_OPTIONS, "arithmetic"):
+            if getattr(args, name) is not None and getattr(args, name) is not False:
+                raise ValueError(f"--{name.replace('_', '-')} is for tracing a solver: add --steps")
+        if args.solver not in (None, "lanczos", *SOLVERS):
+            raise ValueError(f"--solver {args.solver} is for tracing: add --steps")
     if args.latex and args.json:
         raise ValueError("--latex and --json both go to standard output: choose one")
     if args.digits and args.arithmetic not in (None, "decimal"):
@@ -99,6 +106,7 @@ def _check(args: Namespace) -> None:
 
 
 def run(args: Namespace) -> None:
+    args.steps |= args.latex
     _check(args)
     if args.html:
         from ..plots import solver_page

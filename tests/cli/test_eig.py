@@ -1,5 +1,6 @@
 """`purepca eig`. The matrix 4 1; 1 3 has the eigenvalues (7 ± √5) / 2."""
 
+import io
 import json
 import math
 import shlex
@@ -41,9 +42,11 @@ def test_ways_to_write_a_literal(eig, matrix):
 @pytest.mark.parametrize(
     "text", ["4,1\n1,3\n", ",a,b\na,4,1\nb,1,3\n", "4\n1 3\n", "8/2 1\n1 9/3\n", "4,0;1,0\n1,0;3,0\n"]
 )
-def test_ways_to_write_a_file(eig, text):
+@pytest.mark.parametrize("name", ["m.txt", "-"])
+def test_ways_to_write_a_file(eig, monkeypatch, name, text):
     Path("m.txt").write_text(text)
-    result = eig("m.txt -k 1 --solver power --json")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    result = eig(f"{name} -k 1 --solver power --json")
     assert result["values"] == pytest.approx(VALUES[:1], rel=3e-16, abs=0) and len(result["vectors"]) == 1
 
 
@@ -71,6 +74,7 @@ def test_steps(eig):
     out = eig('"4 1; 1 3" --steps --solver power --plain --start "1 0" --max-steps 2 --arithmetic fraction')
     assert "measured rate  predicted rate" in out and "1, 7/17" in out and "Not converged after 2 steps." in out
     assert eig('"4 1; 1 3" --steps --latex').startswith(r"\begin{tabular}")
+    assert eig('"4 1; 1 3" --latex --plain') == eig('"4 1; 1 3" --steps --latex --plain')
     result = eig('"4 1; 1 3" --steps --pivot largest --digits 40 --json')
     assert result["converged"] and result["steps"][0]["phase"] == "largest"
     assert abs(Decimal(result["values"][0]) - Decimal("4.618033988749894848204586834365638117720")) < 1e-38
