@@ -26,4 +26,5 @@ def verify(text: str, X: Any, sample_weight: Any = None, *, model: Any = None) -
         require(claimed["options"] == analysis_of(model), "the certificate is about another model: the options differ")
         spellings = {tuple(name.strip().lower() for name in each) for each in (names_of(model), names) if each}
         require(len(spellings) < 2, "the certificate is about another model: the columns' names differ")
+        names = names_of(model)  # the verdict must be about the columns that this model takes from X
     return verifier.verify(text, rows_of(X, names, width), sample_weight, claims)

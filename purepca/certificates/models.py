@@ -26,9 +26,15 @@ _OTHERS = (
 
 
 def _numbers(model: Any, key: str) -> list[float]:
-    """An attribute as a list, which is empty if the model lacks it."""
-    value = getattr(model, "explained_variance_" if key == "variances" else key + "_", None)
-    numbers = [] if value is None else list(map(float, [value] if key in OVERALL else as_row(value) or ()))
+    """An attribute as a list, which is empty if the model lacks it. One that cannot be read must not go unjudged."""
+    name = "explained_variance_" if key == "variances" else key + "_"
+    if (value := getattr(model, name, None)) is None:
+        return []
+    try:
+        numbers = list(map(float, as_row([value] if key in OVERALL else value) or [None]))
+    except (TypeError, ValueError, OverflowError):
+        form = "a real number" if key in OVERALL else "a flat list of real numbers"
+        raise ValueError(f"the model's {name} must be {form}, or None if it has none") from None
     if key == "relation":  # as the test for outliers applies it, to the analysed rows
         return [size and x / size for x, size in zip(numbers, _numbers(model, "column_deviations"))]
     return numbers
@@ -36,10 +42,12 @@ def _numbers(model: Any, key: str) -> list[float]:
 
 def claims_of(model: Any) -> dict[str, Any]:
     """The components, and whichever other attributes the model has. JSON has only null for what is not finite."""
-    if not (hasattr(model, "components_") and hasattr(model, "explained_variance_")):
-        raise ValueError(f"this {type(model).__name__} has no components_ or no explained_variance_; give a fitted PCA")
     try:
-        components = [list(map(float, row)) for block in Table(model.components_) for row in zip(*block.columns)]
+        given, _ = model.components_, model.explained_variance_
+    except AttributeError as error:
+        raise ValueError(f"give a fitted PCA, with components_ and explained_variance_: {error}") from None
+    try:
+        components = [list(map(float, row)) for block in Table(given) for row in zip(*block.columns)]
     except (TypeError, ValueError) as error:
         raise type(error)(f"components_ must be rows of finite numbers: {error}") from None
     stated = {key: _numbers(model, key) for key in BY_COMPONENT + BY_COLUMN + OVERALL}

@@ -447,7 +447,8 @@ def number_digits(model: dict[str, Any], key: str, claimed: Any, ends: Sequence[
     """The digits in one of the model's numbers, from its bounds in `right_numbers`."""
     if "deviation" in key or key == "scale":
         claimed = claimed and (Fraction(claimed) ** 2 if claimed > 0 else None)
-    elif "standard_deviations" in model and all(ends):  # they keep the digits that a square loses beyond the floats
+    elif "standard_deviations" in model and all(ends) and (claimed is None or claimed >= 0):
+        # They keep the digits that a square loses beyond the floats, so there it need only be beyond them too.
         claimed, *ends = (min(max(x, TINY), HUGE) for x in (HUGE if claimed is None else claimed, *ends))
     return min(digits_of(claimed, ends, most) * (2 if key in LEFT_OUT else 1), most)
 

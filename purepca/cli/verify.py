@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..certificates import Certificate, CertificateError, verify
+from ..certificates.models import names_of
 from ..certificates.verifier import VERDICT_DIGITS, parse
 from ..model.pca import PCA
 from ..model.summary import counted
@@ -60,10 +61,11 @@ def _verified(args: Namespace) -> tuple[Certificate, str]:
     model = None if args.model is None else read_file(args.model, PCA.from_json)
     if facts.get("weighted") is True and args.weights is None:
         raise ValueError("the certificate is for weighted rows: name their column with --weights")
-    with Data(args, "drop" if facts.get("dropped") else "keep", match=facts["names"]) as data:
+    names = facts["names"] if model is None else names_of(model)
+    with Data(args, "drop" if facts.get("dropped") else "keep", match=names) as data:
         data.require_width(facts["columns"], "certificate")
         rows, weights = data.rows_and_weights("Verifying")
-        rows.columns = facts["names"]  # the reader has matched them
+        rows.columns = names  # the reader has matched them
         try:
             return verify(text, rows, weights, model=model), data.name
         finally:  # a skipped line may be why it is refused

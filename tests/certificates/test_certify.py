@@ -198,6 +198,7 @@ GOOD = {"components": [[1, 0]], "variances": [1]}
     "model, arguments, message",
     [
         (PCA(), {}, "give a fitted PCA"),
+        (PCA().partial_fit([[1, 2]] * 2), {}, "give a fitted PCA.*all rows are alike"),
         (model_of([[1, math.nan]], [1]), {}, "components_ must be rows of finite numbers"),
         (model_of([[1, 0]], [1, 2]), {}, "1 components and 2 variances"),
         (model_of([[1, 0]] * 3, [1] * 3), {}, "as many as there are columns"),

@@ -242,6 +242,13 @@ def test_variances_beyond_the_floats_are_judged_by_their_roots(size):
     assert certify(model, rows)
     assert not certify(changed(model, standard_deviations_=None), rows)
     assert not certify(changed(model, explained_variance_=[1.0] * 4), rows)
+    assert not certify(changed(model, explained_variance_=[-5.0] * 4), rows)
+
+
+@pytest.mark.parametrize("mean", [0.0, "none", {"a": 0.0}, [], [[0.0] * 4], [1j] * 4, [None] * 4, [10**400] * 4])
+def test_a_part_that_cannot_be_read_is_not_passed_over(mean):
+    with pytest.raises(ValueError, match="mean_ must be a flat list of real numbers"):
+        certify(changed(PCA().fit(IRIS), mean_=mean), IRIS)
 
 
 @pytest.mark.parametrize("solver", ["auto", "jacobi", "power", "rayleigh"])
@@ -281,6 +288,20 @@ def test_a_certificate_is_tied_to_one_model():
     for word, change in others.items():
         with pytest.raises(CertificateError, match=f"another model.*{word}"):
             verify(text, frame, model=PCA.from_json(json.dumps(saved | change)))
+
+
+@pytest.mark.parametrize("certified, claimed", [(None, "dcba"), ("abcd", None), ("aAcd", "Aacd")])
+def test_the_columns_are_those_that_the_model_would_take(certified, claimed):
+    """With other names the same numbers are another model, which is right only for the columns in its own order."""
+    labels = list(certified or "abcd")
+    frame = pd.DataFrame(IRIS, columns=labels)
+    fitted = frame if certified else IRIS
+    model = PCA(2).fit(fitted)
+    text = certify(model, fitted).to_json()
+    renamed = resaved(model, feature_names_in=lambda _: claimed and list(claimed))
+    with pytest.raises(CertificateError, match="not the certified data"):
+        verify(text, frame if claimed else frame[labels[::-1]], model=renamed)
+    assert verify(text, frame.set_axis(list(claimed or labels), axis=1), model=renamed)
 
 
 def test_a_saved_filler_is_tied_to_the_certificate():

@@ -7,7 +7,7 @@ import pytest
 
 from purepca import PCA, certify, read_table
 from tests.certificates.test_as_written import TEXTS
-from tests.certificates.test_verdict import CROSS, changed, nudged
+from tests.certificates.test_verdict import CROSS, changed, nudged, resaved
 from tests.certificates.test_verify import NAMES, OLD, ROWS, WEIGHTS
 
 
@@ -61,6 +61,15 @@ def test_model_ties_the_certificate_to_a_saved_one(purepca):
     purepca("fit iris.csv -k 2 --save unwhitened.json")
     assert "'whiten' differs" in purepca("verify c.json iris.csv --model unwhitened.json", 1).err
     assert "iris.csv" in purepca("verify c.json iris.csv --model iris.csv", 2).err
+
+
+def test_columns_are_matched_as_the_model_would_match_them(purepca):
+    table = read_table("iris.csv")
+    model = PCA(2).fit(rows := list(table))
+    Path("c.json").write_text(certify(model, rows).to_json(), encoding="utf-8")
+    for names, status in (table.columns, 0), (table.columns[::-1], 1):
+        Path("m.json").write_text(resaved(model, feature_names_in=lambda _, names=names: names).to_json())
+        purepca("verify c.json iris.csv --model m.json", status)
 
 
 def test_ties_nulls_and_dropped_rows_are_shown(purepca):
