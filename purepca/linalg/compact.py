@@ -18,12 +18,15 @@ from .verified.integers import largest_bits
 
 ON_A_BOARD = SMALL_HEAP and PRECISION <= 24
 _collector: Any = gc
-BOARD_HEAP: int = _collector.mem_free() + _collector.mem_alloc() if ON_A_BOARD else 0  # in bytes
+SPARE_HEAP = 0  # the bytes that a board has free once the code is loaded
+if ON_A_BOARD:
+    gc.collect()
+    SPARE_HEAP = _collector.mem_free()
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def tidily(function: Function, parts: int = 48) -> Function:
-    """On a board, run it with a collection whenever it has used one of so many parts of the heap.
+def tidily(function: Function, parts: int = 16) -> Function:
+    """On a board, run it with a collection whenever it has used one of so many parts of the spare heap.
 
     That keeps all that lasts together, at the foot of the heap, and the top clear for long objects.
     """
@@ -32,7 +35,7 @@ def tidily(function: Function, parts: int = 48) -> Function:
 
     def run(*arguments: Any) -> Any:
         usual = _collector.threshold()
-        _collector.threshold(BOARD_HEAP // parts)
+        _collector.threshold(SPARE_HEAP // parts)
         try:
             return function(*arguments)
         finally:

@@ -22,7 +22,7 @@ from .tridiagonal import tridiagonal_pairs
 from .vectors import plus_multiple, times, unit
 
 
-def _what_is_left(matrix: Matrix, values: Vector, vectors: Matrix) -> tuple[float, float]:
+def what_is_left(matrix: Matrix, values: Vector, vectors: Matrix) -> tuple[float, float]:
     """The trace and the Frobenius norm of A - Σ λ v vᵀ, which a board has no room to hold."""
     trace = squares = 0.0
     for i, whole_row in enumerate(matrix):
@@ -53,11 +53,12 @@ def tracked_pairs(matrix: Matrix, k: int, start: Vector, least: float = 0) -> tu
             residuals = [abs(beta * z[-1]) for value, z in zip(values, inner) if value >= floor]
             if done or max(residuals, default=0) <= EPSILON * values[0]:
                 vectors = [times(basis.columns, z) for z in inner]
-                trace, norm = _what_is_left(matrix, values, vectors)
+                trace, norm = what_is_left(matrix, values, vectors)
                 if done or norm <= max(values[-1], floor):
                     break
                 next_look = 0
-            # The search goes on, and a board has no room for a long basis in lists.
-            basis.rows, basis.columns = list(map(float_row, basis.rows)), list(map(float_row, basis.columns))
+            basis.columns = list(map(float_row, basis.columns))  # a board has no room for a long basis in lists
+        if len(alphas) >= k + 2:
+            basis.rows[-1] = float_row(basis.rows[-1])
         betas.append(beta)
     return values, vectors, trace, norm

@@ -7,15 +7,16 @@ import math
 from typing import Any, Callable, NamedTuple, Optional
 
 from ..linalg.checks import MAX_SIZE, as_number, as_row, check_choice, is_whole
-from ..linalg.compact import BOARD_HEAP, Function, tidily
+from ..linalg.compact import SPARE_HEAP, Function, tidily
 from ..linalg.shapes import Vector
-from ..linalg.verified.integers import as_ratio, to_float
+from ..linalg.verified.integers import to_integer
 from ..moments.running import Running, as_integers, from_integers, no_rows, with_row
 from ..numerics.limits import q_growth, q_tail, quantile, t2_tail
 from ..numerics.running_fit import RunningFit
 from .checkpoint import from_checkpoint, to_checkpoint
 
 _SCALES = (None, "standard", "minmax")
+_SAVED_PLACES = 120  # of `forget` and `level`, after the point: all that can matter
 
 
 class Check(NamedTuple):
@@ -25,8 +26,8 @@ class Check(NamedTuple):
 
 
 def _keeping_room(function: Function, running: Running) -> Function:
-    """Tidiness takes time, so it is spared in a heap that has room for the code and for forty saved texts."""
-    return tidily(function, 8) if 0 < BOARD_HEAP < 65536 + 512 * len(running.packed) ** 2 else function
+    """Tidiness takes time, so it is spared where there is room to solve and for forty saved texts besides."""
+    return tidily(function, 5) if 0 < SPARE_HEAP < 32768 + 512 * len(running.packed) ** 2 else function
 
 
 def _are_finite(cells: Vector) -> bool:
@@ -136,18 +137,18 @@ class Monitor:
         if not (self._solved and self._solved[0].rows == self.n_samples_):
             self._start = self._last_axes()
         self._solved = None  # so that this monitor and the saved one go on alike, to the last bit
-        options = (
-            (self.n_components, _SCALES.index(self.scale), self.refresh) + as_ratio(self.forget) + as_ratio(self.level)
-        )
-        return to_checkpoint(list(options) + [len(self._start)] + self._start + as_integers(self._running))
+        shares = [to_integer(x, _SAVED_PLACES) or 1 for x in (self.forget, self.level)]
+        options = shares + [self.n_components, _SCALES.index(self.scale), self.refresh, len(self._start)]
+        return to_checkpoint(options + self._start + as_integers(self._running))
 
     @classmethod
     @tidily
     def from_json(cls, text: str) -> "Monitor":
         numbers = from_checkpoint(text)
-        k, scale, refresh, a, b, c, d, count = numbers[:8]
-        monitor = cls(k, scale=_SCALES[scale], forget=to_float(a, b), level=to_float(c, d), refresh=refresh)
-        monitor._start, monitor._running = numbers[8 : 8 + count], from_integers(numbers[8 + count :])
+        forget, level = [math.ldexp(x, -_SAVED_PLACES) for x in numbers[:2]]
+        k, scale, refresh, count = numbers[2:6]
+        monitor = cls(k, scale=_SCALES[scale], forget=forget, level=level, refresh=refresh)
+        monitor._start, monitor._running = numbers[6 : 6 + count], from_integers(numbers[6 + count :])
         return monitor
 
     def _numbers(self, row: Any) -> Vector:

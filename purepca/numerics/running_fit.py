@@ -20,8 +20,7 @@ from ..linalg.basis import Basis
 from ..linalg.compact import float_matrix, float_row, triangle_times
 from ..linalg.primitives import EPSILON, MAX_EXPONENT, PRECISION, bit_length, dot, hypot, isqrt, mul
 from ..linalg.shapes import Rows, Vector
-from ..linalg.tracking import tracked_pairs
-from ..linalg.vectors import diagonal_of, frobenius
+from ..linalg.tracking import tracked_pairs, what_is_left
 from ..linalg.verified.integers import times_power, to_float, to_integer
 from ..moments.running import DEVIATION_BITS, Running, nearest, totals_and_squares, triangle
 from ..moments.sums import centred
@@ -89,7 +88,7 @@ def _leading(covariance: _Covariance, k: int, start: Vector, deviations: Vector,
     while any(x > error for x, error in zip(left, residual_errors(roundings, axes) if axes else roundings)):
         unit = max(left)
         if len(found) == k:
-            return axes, found, unit, sum(diagonal_of(matrix)), frobenius(matrix)
+            return (axes, found, unit) + what_is_left(matrix, (), ())
         values, vectors, left_out, norm = tracked_pairs(matrix, k - len(found), start, _LEAST_KEPT)
         del matrix  # a board has no room for two
         if not covariance.taken:
