@@ -172,6 +172,7 @@ def test_a_step_is_at_the_line_of_its_relation():
         ("Assume $A$ is " + "symmetric " * 1000, "at most 3,000"),
         ("$$ a^{10000} = a $$", "up to 1000"),
         ("$$ " + "(" * 3000 + "a" + ")" * 3000 + " = a $$", "too deeply"),
+        (r"Let $(c, )$ be an eigenpair of $A$ and $\{\}$. $$ c = c $$", "c is not declared"),
         ("Let $z = A u$. Now let $z = A v$.", "z is defined already"),
         ("Define $s = 1$ if $a > 0$. $$ s = 1 $$", "s is not declared: cannot read 'if a>0' on line 3"),
         ("Assume that $$ a = 0 $$ or else.", "whether the display is assumed"),

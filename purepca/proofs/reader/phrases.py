@@ -94,7 +94,7 @@ def worded(pieces: Sequence[Piece], names: Names, line: int, context: Sequence[F
 
     def eigenpair(found: re.Match[str]) -> str:
         pair = sorted(split(formulas[found[1]][1:-1], ","), key=lambda part: texts(part[:1]) < ["α"])
-        if len(pair) != 2 or not (texts(pair[1][:1]) < ["α"] <= texts(pair[0][:1])):
+        if len(pair) != 2 or not all(pair) or not (texts(pair[1][:1]) < ["α"] <= texts(pair[0][:1])):
             return found[0]
         return f"{tag(pair[1])} {found[2]} eigenvector of {found[3]} with eigenvalue {tag(pair[0])}"
 
@@ -194,7 +194,7 @@ def _listed(formula: Formula) -> Iterator[Piece]:
         is_range = last is not None and k + 1 < end and "…" in texts(listed) and _has_only_positions(listed)
         goes_on = k + 1 < len(parts) and parts[k + 1] and (last is None or is_range or _is_between(part, parts[k + 1]))
         if not (part and goes_on):
-            yield from _paraphrased(joined(parts[start : k + 1], ",")) if part else ()
+            yield from filter(None, _paraphrased(joined(parts[start : k + 1], ",")) if part else ())
             yield from "," * (k + 1 < len(parts))
             start = k + 1
 
