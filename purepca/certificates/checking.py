@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..moments.rows import weights_of
 from . import verifier
 from .models import analysis_of, claims_of, names_of
 from .rows import rows_of
@@ -27,4 +28,4 @@ def verify(text: str, X: Any, sample_weight: Any = None, *, model: Any = None) -
         spellings = {tuple(name.strip().lower() for name in each) for each in (names_of(model), names) if each}
         require(len(spellings) < 2, "the certificate is about another model: the columns' names differ")
         names = names_of(model)  # the verdict must be about the columns that this model takes from X
-    return verifier.verify(text, rows_of(X, names, width), sample_weight, claims)
+    return verifier.verify(text, rows_of(X, names, width), weights_of(sample_weight), claims)

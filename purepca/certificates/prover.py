@@ -9,6 +9,7 @@ from typing import Any
 from ..linalg.checks import check_count
 from ..model.pca import PCA
 from ..moments.names import arranged, labels_of
+from ..moments.rows import weights_of
 from . import verifier
 from .models import analysis_of, claims_of, names_of
 from .nulls import null_vectors
@@ -56,7 +57,8 @@ def certify(model: Any, X: Any, digits: int = DEFAULT_DIGITS, sample_weight: Any
     facts: dict[str, Any] = {"columns": width, "names": arranged(labels, names, width)[0] if labels else names}
     missing = "drop" if getattr(model, "n_dropped_rows_", 0) else getattr(model, "missing", "error")
     advice = _IF_MISSING.get(missing, "fill it, or fit with missing='drop'")
-    blocks = noting_readings(verifier.blocks_of(rows_of(X, facts["names"], width), sample_weight, facts, advice), facts)
+    rows, weights = rows_of(X, facts["names"], width), weights_of(sample_weight)
+    blocks = noting_readings(verifier.blocks_of(rows, weights, facts, advice), facts)
     first = list(islice(blocks, 2))
     if len(first) == 1 and len(first[0][0]) == width and sample_weight is None and isinstance(model, PCA):
         _refuse_own_matrix(model, [list(map(float, column)) for column in first[0][1:]], options["ddof"])

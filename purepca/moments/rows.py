@@ -42,6 +42,11 @@ def _in_order(items: Any, complaint: str) -> Any:
     return items
 
 
+def weights_of(given: Any) -> Optional[Iterator[Any]]:
+    complaint = "sample_weight must be a list with one number for each row"
+    return None if given is None else iter(_in_order(given, complaint))
+
+
 def _row_source(X: Any) -> Any:
     if isinstance(X, list):
         return X
@@ -113,8 +118,7 @@ class Table:
 
     def blocks(self, size: int) -> Iterator[Block]:
         self.dropped = start = 0
-        complaint = "sample_weight must be a list with one number for each row"
-        weights = None if self.weights is None else iter(_in_order(self.weights, complaint))
+        weights = weights_of(self.weights)
         as_text = getattr(self.source, "column_blocks", None)
         for part in as_text() if as_text else self.chunks(size):
             columns, texts = part if as_text else (self._columns(part, start), None)

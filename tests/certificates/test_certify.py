@@ -222,3 +222,12 @@ GOOD = {"components": [[1, 0]], "variances": [1]}
 def test_bad_input(model, arguments, message):
     with pytest.raises(ValueError, match=message):
         certify(model, **{"X": [[1, 2], [3, 5], [4, 4]], **arguments})
+
+
+@pytest.mark.parametrize("weights", [2, dict.fromkeys(range(30), 1), set(range(30))])
+def test_weights_must_come_in_the_order_of_the_rows(weights):
+    model = PCA().fit(TALL, sample_weight=range(30))
+    text = certify(model, TALL, sample_weight=range(30)).to_json()
+    for check in lambda: certify(model, TALL, sample_weight=weights), lambda: verify(text, TALL, weights):
+        with pytest.raises(TypeError, match="one number for each row"):
+            check()
