@@ -145,6 +145,7 @@ def _find(columns: list[Field], wanted: Any, purpose: str, by_number: bool = Tru
         raise ValueError(
             f"{purpose}: there is no column {listing(absent)}. The file has {listing(c.name for c in columns)}"
             + ", as it was read without a header (see --header)" * (columns[0].heading is None)
+            + ". If its rows are the variables, pass --transpose" * (absent[0] in columns[0].cells and not by_number)
         )
     if twice := [column.name for column, times in Counter(known[key] for key in keys).items() if times > 1]:
         raise ValueError(f"{purpose}: column {listing(twice)} is named twice")

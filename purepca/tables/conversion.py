@@ -10,7 +10,9 @@ from operator import add, not_
 
 from .cells import NUMBER, Notation, count_numbers, kind, mostly_numbers, show
 from .columns import EMPTY, WEIGHTS, Field, Selection
-from .dialect import TOTAL, Cells, skip_advice
+from .dialect import TOTAL, Cells, skip_advice, span
+
+_FOOTER = 4  # rows, such as Total, Mean, SD and a source
 
 
 class Batch:
@@ -86,31 +88,33 @@ class Totals:
     def __init__(self, batch: Batch) -> None:
         self._sums = [sum(filter(isfinite, x)) if isnan(total := sum(x)) else total for x in batch.numbers]
         self._count = len(batch.lines)
-        self._first, self._last = (
+        self._first, *self._last = (
             (batch.lines[i], [x[i] for x in batch.numbers], [x[i] for x in batch.labels if x.count(x[i]) == 1])
-            for i in (0, -1)
+            for i in (0, *range(self._count)[-_FOOTER:])
         )
 
     def __add__(self, later: Totals) -> Totals:
         later._sums, later._count = list(map(add, self._sums, later._sums)), self._count + later._count
-        later._first = self._first
+        later._first, later._last = self._first, (self._last + later._last)[-_FOOTER:]
         return later
 
     def check(self, transposed: bool) -> Iterator[str]:
         """Raise if a row is called the total, or is called a sum or a mean and is one. A lesser sign gets a note."""
-        others = self._count - 1
-        for line, row, labels in (self._first, self._last) if others > 1 else ():
+        endings = [[self._first], *(self._last[i:] for i in range(len(self._last)))]  # a row and what goes with it
+        for ending in (rows for rows in endings if self._count - len(rows) > 1):
+            (line, row, labels), others, is_outermost = ending[0], self._count - len(ending), len(ending) == 1
             place = f"{'column' if transposed else 'line'} {line}"
-            cure = "leave it out with " + ("--exclude and its name" if transposed else f"--skip-lines {line}")
-            pairs = [(x, total - x) for x, total in zip(row, self._sums) if x and x == x]
+            cure = "name it in --exclude" if transposed else f"pass --skip-lines {span(line, ending[-1][0])}"
+            ends = (sum(filter(isfinite, cells)) for cells in zip(*(values for _, values, _ in ending)))
+            pairs = [(x, total - end) for x, total, end in zip(row, self._sums, ends) if x and x == x]
             sums, means = (sum(isclose(x * n, rest, rel_tol=0.005) for x, rest in pairs) for n in (1, others))
             for label in labels:  # Summe and Totale are totals if they add up, but Summer is no mean
                 agrees = re.match(TOTAL + r"\b" * (means > sums), label) and 2 * (sums + means) > len(pairs)
-                if agrees or label.lower().rstrip("s:") in ("total", "grand total"):
+                if agrees or (is_outermost and label.lower().rstrip("s:") in ("total", "grand total")):
                     raise ValueError(f"{place} ({show(label)}) seems to hold totals or means: rename it, or {cure}")
-            if named := [label for label in labels if re.fullmatch(TOTAL, label)]:
+            if is_outermost and (named := [label for label in labels if re.fullmatch(TOTAL, label)]):
                 yield f"{place.capitalize()} is labelled {show(named[0])}. If it is not data, {cure}."
             elif others > 3 and sums == len(pairs) > 1:
                 yield f"{place.capitalize()} is the sum of the others. If it holds totals, {cure}."
-            elif all(map(isnan, row)):
+            elif is_outermost and all(map(isnan, row)):
                 yield f"{place.capitalize()} has no numbers. If it is a remark, {cure}."

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import takewhile
-from math import factorial, nan
+from collections.abc import Sequence
+from itertools import chain, takewhile
+from math import nan
 from operator import lt, sub
 
 from .cells import NUMBER, TEXT, count_numbers, fold, is_numeric_line, kind, mostly_numbers, plain_number
 from .dialect import Dialect, Record, filled, main_run, span
 
-_ODD = 0.01  # a first row with a smaller chance is not simply taken for data
 _CORNERS = ("id", "name", "label", "sample", "subject", "class", "group", "country", "region", "year", "date")
+_YEARS = set(range(1700, 2101))
 _SENTENCE = r"[A-Z][a-z]+( [a-z]+)+[.:]?\s*"
 _MISTYPED = r"\s*[-+]?\d[\doOlI]*(\D?\.+\D?\d[\doOlI]*)?\s*"  # 4o.5 and 1..5
 
@@ -70,15 +69,15 @@ class Top:
         rows, names = self._rows, [] if words is None else self._rows[words]
         is_named = self._fits(names) and 2 * _names_in(self._given(names)) > len(self._numeric)
         is_title = words is None or self._is_prose(words) or (self._spaced and self._is_set_off(words))
-        limit = _ODD if is_title else _ODD**3
+        enough = 2 if is_title else 5
         for i in range(max(self._first - 1, 0 if words is None else words + 1), min(self._first + 1, len(rows))):
             cells = ["?"] * (len(rows[i]) == self.width - 1 and kind(rows[i][0]) != TEXT) + rows[i]  # as R writes it
             if not self._fits(cells) or not ((is_series := _is_series(cells)) or self._spaced or not is_named):
                 continue
-            chance = _chance(cells[: self.width], list(takewhile(self._fits, rows[i + 1 : i + 31])))
-            if is_series and chance <= limit / 10 and not is_named:
+            signs = _signs_of_names(cells[: self.width], list(takewhile(self._fits, rows[i + 1 : i + 31])))
+            if is_series and signs > enough and not is_named:
                 return i
-            if asks and i == self._first and chance < limit:
+            if asks and i == self._first and signs >= enough:
                 line = self._lines[i]
                 cure = "or --no-header" if words is None else f"and, if it is names, --skip-lines {span(1, line - 1)}"
                 raise ValueError(f"line {line} could be names, such as years, or data: pass --header {cure}")
@@ -164,50 +163,42 @@ def _names_in(cells: list[str]) -> int:
 def _is_series(cells: list[str]) -> bool:
     """Whether a name comes first and then years, wavelengths, or whole numbers in order after a word such as "id"."""
     line = [x for x in map(plain_number, cells) if x is not None]
-    if not line or plain_number(cells[0]) is not None:
-        return False
     is_numbered = _whole(line) and cells[0].strip().lower() in ("", *_CORNERS)
-    return _years(line) or (_ordered(line) and (len(line) > 7 or is_numbered or (_even(line) and min(line) >= 100)))
+    is_scale = _ordered(line) and (len(line) > 7 or is_numbered or (_even(line) and min(line) >= 100))
+    return bool(line) and plain_number(cells[0]) is None and (is_scale or {*line} <= _YEARS)
 
 
-def _chance(cells: list[str], below: list[list[str]]) -> float:
-    """About the chance that a row of data looks as much like numbered names (years, wavelengths, 0 1 2) as this line.
-
-    Each trait of such names that the line has multiplies the chance by the share of the rows below that have it too.
-    """
+def _signs_of_names(cells: list[str], below: list[list[str]]) -> int:
+    """How many traits of numbered names (years, wavelengths, 0 1 2) set a line off from every row below it."""
     given = {j: x for j, x in enumerate(map(plain_number, cells)) if x is not None}
     line = list(given.values())
-    if not (line and below and len(set(line)) == len(line) and (_whole(line) or _ordered(line))):
-        return 1
+    label = 0 if 0 in given else _sign_of_label(cells[0].strip(), [row[0].strip() for row in below])
+    is_example = len(below) < 5 and label < 2 and all(0 < x < 10 for x in line)  # which may well start with 1 2 3
+    if is_example or not (line and below and len(set(line)) == len(line) and (_whole(line) or _ordered(line))):
+        return 0
     rows = [[nan if (x := plain_number(row[j])) is None else x for j in given] for row in below]
+    low, high = 2 * min(line) - max(line), 2 * max(line) - min(line)  # three times the line's range
+    is_apart = low < high and _ordered(line) and not any(low <= x <= high for x in chain(*rows))
+    own = sum(first > max(others) for first, *others in zip(*map(_traits, [line, *rows])))
+    return label + is_apart + own - (len(rows) < 3)
 
-    def share(trait: Callable[[list[float]], bool], one_in: float) -> float:
-        """A trait that no row has is rarer than one in these rows, and than `one_in` rows of any numbers."""
-        return (sum(map(trait, rows)) / len(rows) or 1 / (len(rows) + one_in)) if trait(line) else 1
 
-    orders, rare = factorial(min(len(line), 12)) / 2, 1 / (len(rows) + 2)
-    lead = 1 if 0 in given else _chance_of_label(cells[0].strip(), [row[0].strip() for row in below])
-    chance = lead * min(share(_ordered, orders), share(_even, 5 * orders)) * share(_years, 1 / _ODD)
-    for x, column in zip(line, ([y for y in column if y == y] for column in zip(*rows))):
-        if lead > _ODD and (_even([x, *column]) if len(rows) > 4 else 0 < min(line) <= max(line) < 10):
-            return 1  # the first step of a count or a clock, or the 1 2 3 of a small example
-        if column and _whole(line):
-            chance *= sum(y % 1 == 0 for y in column) / len(column) or rare
-        if len(column) > 2 and (gap := max(min(column) - x, x - max(column))) > (spread := max(column) - min(column)):
-            chance *= rare * max(2 * spread / gap, 0.1)
-    return chance
+def _traits(row: list[float]) -> list[bool]:
+    """Whole, large, in equal steps, rising, long and in order, and years, which count twice."""
+    rises, is_long, years = all(map(lt, row, row[1:])), len(row) > 4 and _ordered(row), {*row} <= _YEARS
+    return [_whole(row), all(x >= 100 for x in row), _even(row), rises, is_long, years, years]
+
+
+def _sign_of_label(label: str, labels: list[str]) -> int:
+    """3 for a word such as "id", 1 for a stranger among labels that recur, -1 for one of them, as s1 is among s2."""
+    stems = [other.rstrip("0123456789") for other in labels]
+    if label.lower() in _CORNERS or (not label and (_are_row_names(labels) or not mostly_numbers(labels))):
+        return 3
+    return -1 if label.rstrip("0123456789") in stems else mostly_numbers(labels) or len({*stems}) <= len(stems) / 2
 
 
 def _are_row_names(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) and (all(map(str.isdigit, map(str.strip, cells))) or not mostly_numbers(cells))
-
-
-def _chance_of_label(label: str, labels: list[str]) -> float:
-    """s1 is like s2. One that is like no other is as likely as the labels that come once (Good, Biometrika, 1953)."""
-    if label.lower() in _CORNERS or (not label and (_are_row_names(labels) or not mostly_numbers(labels))):
-        return _ODD / 10
-    stems = Counter(other.rstrip("0123456789") for other in labels)
-    return 1 if label.rstrip("0123456789") in stems else (list(stems.values()).count(1) + 1) / (len(labels) + 2)
 
 
 def _ordered(row: list[float]) -> bool:
@@ -222,7 +213,3 @@ def _even(row: list[float]) -> bool:
 
 def _whole(row: list[float]) -> bool:
     return all(x % 1 == 0 for x in row)
-
-
-def _years(row: list[float]) -> bool:
-    return _whole(row) and 1700 <= min(row) <= max(row) <= 2100

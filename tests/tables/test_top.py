@@ -288,3 +288,57 @@ def test_arff_with_tens_of_thousands_of_attributes():
 def test_two_numbers_far_above_the_rest_could_be_names():
     with pytest.raises(ValueError, match="line 1 could be names"):
         read("Variety,900,902\n" + "x,0.5,0.25\ny,0.75,0.5\n" * 3)
+
+
+COUNTS = [(51 + i * 7 % 9, 35 - i * 5 % 8, 14 + i % 3, 2 + i % 2) for i in range(12)]
+
+
+def as_text(rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("first", [(2550, 750, 700, 100), (81000, 2500, 300, 9550), (700, -900, 3, -41)])
+@pytest.mark.parametrize("width", [2, 3, 4])
+def test_an_extreme_first_row_is_data(first, width):
+    rows = [row[:width] for row in [first, *COUNTS]]
+    assert list(read(as_text(rows))) == rows
+
+
+def test_a_standard_in_round_steps_below_the_names_is_data():
+    rows = [(1000, 2000, 3000, 4000), *COUNTS]
+    text = "name,a,b,c,d\n" + as_text((name, *row) for name, row in zip("ABCDEFGHIJKLM", rows))
+    assert list(read(text)) == rows
+
+
+@pytest.mark.parametrize("names", ["900,950", "3999.6,3997.7", "480,550,601", "0,0.5,1,2"])
+def test_numbers_in_a_band_of_their_own_could_be_names(names):
+    width = names.count(",") + 1
+    body = as_text((name, *(x + 10 for x in row[:width])) for name, row in zip("ABCDEFGHIJKL", COUNTS))
+    with pytest.raises(ValueError, match="line 1 could be names"):
+        read(f"Land,{names}\n{body}")
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "{sums},Total\n5.8125,2.375,Average\n",
+        "5.81,2.38,Mean\n0.99,1.31,SD\n",
+        "{sums},Sum\n4.9,0.5,Min\n7,3.5,Max\n,,Source: me\n",
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 1333])  # the latter ends a batch inside the footer
+def test_totals_or_means_that_open_a_footer(footer, copies):
+    text = "a,b,kind\n" + BODY * copies + footer.format(sums=f"{23.25 * copies},{9.5 * copies}")
+    assert list(read(text, skip_lines=advised_lines(text, missing="keep"))) == ROWS * copies
+
+
+def test_a_firm_called_total_may_come_near_the_end():
+    table = read(f"a,b,kind\n{BODY}3,1,Total\n4,2,Volvo\n")
+    assert len(list(table)) == 6 and not table.notes
+
+
+def test_a_model_of_the_rows_advises_transposing():
+    text = "gene,ctl,low,high\nTP53,900,880,910\nMYC,10,12,80\n"
+    with pytest.raises(ValueError, match="pass --transpose$"):
+        read(text, match=["MYC", "TP53"])
+    assert list(read(text, match=["MYC", "TP53"], transpose=True))[0] == (10, 900)
