@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from ..model.summary import counted
 from ..moments.accumulator import Moments
 from ..moments.rows import check_size
-from ..tables import Batch, SquareTable, read_matrix, read_table
+from ..tables import Batch, read_matrix, read_table
 from ..tables.cells import show
 from .options import table_options
 from .rows import HeldRows, Rows, complete
@@ -108,12 +108,6 @@ class Data(ExitStack):
 
     def _imputing(self, rounds: int, change: float) -> None:
         self.progress.update(f"Imputing: round {rounds}, last change {change:.0e}")
-
-
-def matrix_from(path: str, args: Namespace) -> SquareTable:
-    """The square table in a file, read with the layout options."""
-    with _open(path) as file, _errors_in(_name_of(path)):
-        return read_matrix(file, **table_options(args))
 
 
 def read_file(path: str, load: Callable[[bytes], Any]) -> Any:
