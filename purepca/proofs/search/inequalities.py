@@ -157,10 +157,7 @@ class Inequalities:
                 size = fact.left.shape[0]
                 a = self.algebra.order.variable(FIRST, self.kernel.meaning.position(size), "vector")
                 for x, y, rest, summed in occurrences(self.matcher, fact, m, a):
-                    choices = list(itertools.product((x, y, plus(x, y), minus(x, y)), self.supports(rest, 0)[:1]))
-                    far = self.algebra.times(y, {rest: 1})  # the rest may be a weight, or belong to y
-                    choices += [(z, self.kernel.anything(UNIT)) for z in (plus(x, far), minus(x, far)) if rest]
-                    for z, weight in choices:
+                    for z, weight in itertools.product((x, y, plus(x, y), minus(x, y)), self.supports(rest, 0)[:1]):
                         if z and (vector := self.matcher.as_matrix(z, a, 0, (size, 1))):
                             for known in form(fact, vector, strict):
                                 yield from self._sums(self.kernel.product(known, weight), summed)

@@ -78,8 +78,8 @@ class Inverses:
 
     def _guesses(self, x: Term) -> Iterator[Term]:
         op, parts = plain(x).op, plain(x).parts
-        if op in ("inverse", "transpose") and self.find(parts[0]):
-            yield parts[0] if op == "inverse" else self.known[parts[0]].T
+        if op == "inverse" and self.find(parts[0]):
+            yield parts[0]
         if len(blocks := _square_factors(x)) > 1 and all(y.shape == SCALAR or self.find(y) for y in blocks):
             yield reduce(mul, (self.known.get(y) or inverse(y) for y in reversed(blocks)))
         for side, other in sides(self.kernel.facts):

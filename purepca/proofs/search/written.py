@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..kernel.order import FIRST
-from ..kernel.polynomials import UNIT
 from ..kernel.rules import Known
 from ..kernel.signs import NOT_ZERO
 from ..kernel.terms import ONE, SCALAR, Term, term
@@ -72,24 +71,16 @@ class Written:
         return self.kernel.combination((1, known) for known in knowns)
 
     def _total(self, body: Term, i: Term) -> Known:
-        kernel, search, v = self.kernel, self.search, self.meaning.variable(i)
-        guard, written = kernel.algebra.within((v, 0), *self.meaning.ends(i)), search.inequalities.squares.written
-        if guard != UNIT and _is_scalar_product(body):
-            a, b = (search.sign(kernel.algebra.times(guard, self.meaning.scalar(y)), False) for y in body.parts)
-            return kernel.total(kernel.product(a, b), v)
-        search.learn(known := self._factor(body))
-        if plain(body).op in ("pow", "norm2") and written and v in kernel.algebra.variables(written[-1].half):
-            written.append(written[-1]._replace(variables=(v, *written[-1].variables)))
-        return kernel.total(kernel.product(known, search.inequalities.square(guard)), v)
+        self.search.learn(summand := self._factor(body))
+        v = self.meaning.variable(i)
+        guard = self.search.inequalities.square(self.kernel.algebra.within((v, 0), *self.meaning.ends(i)))
+        return self.kernel.total(self.kernel.product(summand, guard), v)
 
     def _factor(self, x: Term) -> Known:
         """By its form or, if it is short and no product, by a quick search."""
         known = self.sign(x)
         self.search.notice(known.poly, self.strict)
-        if known.signs >= NOT_ZERO and len(known.poly) <= 12 and not _is_scalar_product(plain(x)):
+        is_product = plain(x).op == "mul" and plain(x).parts[0].shape == SCALAR
+        if known.signs >= NOT_ZERO and len(known.poly) <= 12 and not is_product:
             return self.search.sign(known.poly, self.strict)
         return known
-
-
-def _is_scalar_product(x: Term) -> bool:
-    return x.op == "mul" and x.parts[0].shape == SCALAR
