@@ -64,6 +64,11 @@ def test_steps_that_call_for_a_lemma_or_a_tactic(step):
         (r"Assume $X^T X = I$.", r"d \le n"),
         (r"Assume $X^T X \succ 0$. Define $P = X (X^T X)^{-1} X^T$. Let $y \in \mathbb{R}^n$.", r"y^T P y \le y^T y"),
         (r"Assume $X^T X = I$. Define $Y = X G$.", r"\det(Y^T Y) = (\det G)^2"),
+        (r"Assume $X^T X = I$. Let $y, z \in \mathbb{R}^n$.", r"\|X^T (y - z)\| \le \|y - z\|"),
+        (
+            r"Let $D \in \mathbb{R}^{d \times d}$ be diagonal. Assume $D_{ii} > 0$. Define $W = D^{-1/2} A^T$.",
+            r"W^T W = A D^{-1} A^T",
+        ),
         (r"Assume $A u = a u$ and $u^T u = 1$.", r"\det(A - a I) = 0"),
         (r"Assume $A u = a u$, $u \ne 0$ and $\det A \ne 0$.", r"a \ne 0"),
         (r"Assume $\sum_i w_i = 1$.", r"\sum_i w_i \log w_i \le 0"),

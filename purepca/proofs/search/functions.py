@@ -89,7 +89,18 @@ class Functions(Knowledge, abc.ABC):
             self.arguments[atom] = argument = self.sign(p, strict)
             for known in self.kernel.definition(atom, argument):
                 self.learn(known)
+            if self.algebra.heads[atom[0]].kind == "reciprocal" and len(p) == 1 and self.algebra.variables(p):
+                self._learn_square(atom, p)
         return self.arguments[atom]
+
+    def _learn_square(self, reciprocal: Atom, p: Poly) -> None:
+        """(1 / √aᵢ)² = 1 / aᵢ, which under a sum could not be had by clearing denominators."""
+        algebra, r = self.algebra, self.algebra.atom(reciprocal[0], *reciprocal[1])
+        for f in self.of_kind(p, "sqrt"):
+            self.notice(
+                q := minus(algebra.times(r, r), algebra.function("reciprocal", algebra.argument(algebra.lone(f))))
+            )
+            self.learn(self.cleared(q, ZERO, 0) or self.kernel.anything(q))
 
     def refine(self) -> None:
         """Look again at the arguments whose signs were open."""

@@ -79,6 +79,7 @@ BOUNDS: list[tuple[str, list[Term]]] = [
     ("projection_shorter", [norm2(X), norm2(Y)]),
     ("product_norm", [norm2(LEFT * RIGHT)]),
     ("product_norm", [norm2(LEFT), norm2(RIGHT)]),
+    ("bessel", [norm2(matrix("W", d, k).T * x)]),
     ("one_norm", [norm2(x), abs(Term("entry", x, i, j))]),
     ("projection_form", [let("P", U * inverse(G) * V)]),
     ("definite_trace", [trace(A * B)]),

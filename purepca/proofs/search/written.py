@@ -8,7 +8,7 @@ from ..kernel.order import FIRST
 from ..kernel.rules import Known
 from ..kernel.signs import NOT_ZERO
 from ..kernel.terms import ONE, SCALAR, Term, term
-from .patterns import plain
+from .patterns import plain, usual
 from .squares import Square
 from .tactics import Search
 
@@ -38,8 +38,8 @@ class Written:
 
     def _by_form(self, x: Term) -> Known | None:
         op, parts, search = x.op, x.parts, self.search
-        if op == "norm2" or op == "mul" and parts[0] == parts[1].T or op == "pow" and parts[1] == term(2):
-            return self._square(parts[-1] if op == "mul" else parts[0])
+        if usual(x).op == "norm2" or op == "pow" and parts[1] == term(2):
+            return self._square(usual(x).parts[0])
         if op == "mul" and parts[0].op == "mul" and parts[0].parts[0] == parts[1].T:
             return next((known for known in search.forms_at(parts[1]) if known.poly == self.meaning.scalar(x)), None)
         if any(part.shape != SCALAR for part in parts):
