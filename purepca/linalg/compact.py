@@ -25,8 +25,8 @@ if ON_A_BOARD:
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def tidily(function: Function, parts: int = 16) -> Function:
-    """On a board, run it with a collection whenever it has used one of so many parts of the spare heap.
+def tidily(function: Function, garbage: int = SPARE_HEAP // 16) -> Function:
+    """On a board, run it with a collection whenever so many bytes have been taken.
 
     That keeps all that lasts together, at the foot of the heap, and the top clear for long objects.
     """
@@ -35,7 +35,7 @@ def tidily(function: Function, parts: int = 16) -> Function:
 
     def run(*arguments: Any) -> Any:
         usual = _collector.threshold()
-        _collector.threshold(SPARE_HEAP // parts)
+        _collector.threshold(garbage)
         try:
             return function(*arguments)
         finally:

@@ -26,8 +26,9 @@ class Check(NamedTuple):
 
 
 def _keeping_room(function: Function, running: Running) -> Function:
-    """Tidiness takes time, so it is spared where there is room to solve and for forty saved texts besides."""
-    return tidily(function, 5) if 0 < SPARE_HEAP < 32768 + 512 * len(running.packed) ** 2 else function
+    """Collect in time to keep room clear for solving and saving. That takes time, so it is spared in an ample heap."""
+    needed = 8192 + 80 * len(running.packed) ** 2  # bytes, which is more than they were seen to take
+    return tidily(function, max(SPARE_HEAP // 5, SPARE_HEAP - needed)) if 0 < SPARE_HEAP < 5 * needed else function
 
 
 def _are_finite(cells: Vector) -> bool:
