@@ -98,6 +98,10 @@ def test_what_is_left_over_is_written_as_the_step_was(step, left_over):
     assert str(check(f"{DECLARATIONS}\n$$ {step} $$")[0].left_over) == left_over
 
 
+def test_nested_powers_are_not_written_out():
+    assert outcome(r"\det\left(" + "(" * 12 + "I_d" + ")^8" * 12 + r" A B\right) = \det A \det B") == "proved"
+
+
 def ticks_until_stopped(clock):
     count = 0
     with pytest.raises(TimeoutError):

@@ -72,7 +72,8 @@ class Lemmas:
         constants = [x for x in self._met if x.op in ("det", "function") and x.parts[0].op in CONSTANTS]
         for x, y in itertools.product(shown + constants, list(self._met)):
             if label(x) == label(y) and len(x.free | y.free) <= 2:
-                is_same = self._same(x, x.parts[-1], y.parts[-1], x in shown and y in shown and x.op != "sqrt")
+                is_likely = x in shown and y in shown and x.op not in ("sqrt", "inverse")
+                is_same = self._same(x, x.parts[-1], y.parts[-1], is_likely)
                 if not is_same and x.op == "det" and y in shown:
                     self._similar(x, y)
 

@@ -9,7 +9,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any
 
@@ -17,7 +17,9 @@ from ..kernel.build import grid
 from ..kernel.terms import ONE, SCALAR, Fact, Term, index, norm2, position, term, whole
 
 Bindings = dict[Term, Any]  # what each variable and size of a pattern stands for
-LONGEST_POWER = 8  # that is seen as a product
+MOST_PARTS = (
+    16  # a longer product or sum is one part, since nested powers and short names can double it again and again
+)
 
 
 def plain(x: Term) -> Term:
@@ -49,6 +51,7 @@ def transposed(x: Term) -> Term:
     return x if x.shape == SCALAR else x.parts[0] if x.op == "transpose" else x.T
 
 
+@lru_cache(1024)
 def factors(x: Term) -> list[Term]:
     """Terms whose product is x, the numbers first. Among other factors, a dot product is one number."""
 
@@ -66,17 +69,19 @@ def factors(x: Term) -> list[Term]:
         found = [transposed(y) for y in reversed(of_part(parts[0]))]
     elif op == "abs":
         found = [abs(y) for y in of_part(parts[0])]
-    elif op == "pow" and (exponent := position(parts[1])) and 0 < exponent[1] <= LONGEST_POWER:
+    elif op == "pow" and (exponent := position(parts[1])) and 0 < exponent[1] <= MOST_PARTS:
         found = [parts[0] ** exponent[0]] if exponent[0] else []
         found += of_part(parts[0]) * exponent[1]
-    return sorted(found, key=lambda y: y.shape != SCALAR)
+    return sorted(found, key=lambda y: y.shape != SCALAR) if len(found) <= MOST_PARTS else [x]
 
 
+@lru_cache(1024)
 def summands(x: Term) -> list[Term]:
     """Terms whose sum is x. Twice a number is the number and itself."""
     op, parts = plain(x).op, plain(x).parts
     if op in ("add", "sub"):
-        return summands(parts[0]) + [y if op == "add" else -y for y in summands(parts[1])]
+        found = summands(parts[0]) + [y if op == "add" else -y for y in summands(parts[1])]
+        return found if len(found) <= MOST_PARTS else [x]
     return [parts[1]] * 2 if op == "mul" and parts[0] == whole(2) and x.shape == SCALAR else [x]
 
 
