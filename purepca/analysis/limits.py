@@ -48,7 +48,7 @@ def reach_of(model: PCA, level: float, fitted_rows: bool) -> Reach:
     center, ddof = (options_of(model)[name] for name in ("center", "ddof"))
     freedom = n - center
     if not 0 < k < freedom:
-        raise ValueError(f"control limits need more rows than components, but {k} are kept of {n:g} rows; keep fewer")
+        raise ValueError(f"with {n:g} rows, control limits need fewer than {freedom:g} components, not {k}; keep fewer")
     if fitted_rows:
         odds = quantile(lambda odds: beta_tail(odds, k / 2, (freedom - k) / 2), level)
         t2 = freedom * freedom / n * odds / (1 + odds)

@@ -55,9 +55,7 @@ def solve_moments(moments: Moments, options: Options) -> Solution:
     rows, width, sums, n = moments.rows, moments.width or 0, moments.folded().sums, moments.n_samples
     most = min(max(rows, int(n)), width) if n < math.inf else width
     if options.wanted and options.wanted > most:
-        raise ValueError(
-            f"n_components={options.wanted} is too many for {rows} rows and {width} columns; use 1 to {most}"
-        )
+        raise ValueError(f"n_components={options.wanted} is too many for a {rows} × {width} table; use 1 to {most}")
     if not few_of(min(rows - 1, width), options.wanted, options.solver):
         check_all_wanted(rows, width)
     quick = from_scatter(sums, options) if DOT_ROUNDS_ONCE and options.center and isinstance(sums, Scatter) else None

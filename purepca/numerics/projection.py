@@ -84,11 +84,12 @@ def exact_columns(model: Any, block: Block) -> list[int]:
     """The columns with a large offset that were exact in the fit, and are so in this block."""
     exact = []
     for j, rounding in enumerate(model.column_rounding_ or ()):
-        is_far = not may_round(model.mean_[j], model.scale_[j], model.column_deviations_[j])
-        if is_far and not rounding and not math.isnan(block.totals[j]):
-            cells = block.columns[j]
-            if not (written_column(block.written[j], cells) if block.written else float_column(cells)).rounded:
-                exact.append(j)
+        if rounding or may_round(model.mean_[j], model.scale_[j], model.column_deviations_[j]):
+            continue
+        cells = block.columns[j]
+        if not math.isnan(block.totals[j]):
+            column = written_column(block.written[j], cells) if block.written else float_column(cells)
+            exact += [] if column.rounded else [j]
     return exact
 
 
