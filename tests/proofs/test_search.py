@@ -102,6 +102,12 @@ def test_nested_powers_are_not_written_out():
     assert outcome(r"\det\left(" + "(" * 12 + "I_d" + ")^8" * 12 + r" A B\right) = \det A \det B") == "proved"
 
 
+def test_short_names_that_square_a_number_again_and_again_do_not_hang():
+    letters = "abcdfghjklmnpqrstuvwyz"
+    names = " ".join(f"Define ${new} = {old} {old}$." for old, new in zip(letters, letters[1:]))
+    assert corpora.outcome(check(rf"Let $a > 1$. {names} $$ \log(z) \le z $$", 0.2)) != "false"
+
+
 def ticks_until_stopped(clock):
     count = 0
     with pytest.raises(TimeoutError):

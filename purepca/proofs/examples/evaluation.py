@@ -17,7 +17,7 @@ from .matrices import Matrix, added, eliminated, form_signs, identity, inverse, 
 Members = dict[tuple[int, ...], Matrix]  # by their subscripts; a lone variable has the one key ()
 Subscripts = Mapping[Term, int]
 LONGEST = 200  # of a dimension or a sum
-MOST_BITS = 20_000  # of a power
+MOST_BITS = 20_000  # of a power, and of whatever else can be nested to square a number again and again
 
 # The operations whose value follows from those of their parts alone. A number is a 1 × 1 matrix.
 _OPERATIONS: dict[str, Callable[..., Matrix]] = {
@@ -140,6 +140,8 @@ class Example:
         if op == "where":
             return self.value(args[1], at) if self.value(args[0], at)[0][0] else [[0 for _ in columns] for _ in rows]
         values = [self.value(part, at) for part in x.parts]
+        if any(part.op in ("named", "norm2", "det") and _bits(a) > MOST_BITS for part, a in zip(x.parts, values)):
+            raise Undefined
         return _OPERATIONS[op](*values) if op in _OPERATIONS else self._by_form(x, values, len(columns))
 
     def _by_form(self, x: Term, values: Sequence[Matrix], width: int) -> Matrix:
@@ -161,11 +163,16 @@ class Example:
         return [[a[i - 1][j - 1]]]
 
     def _power(self, a: Matrix, exponent: int) -> Matrix:
-        entries = [intervals.ends(x)[0] for row in a for x in row]
-        if not 0 <= exponent * max(x.numerator.bit_length() + x.denominator.bit_length() for x in entries) < MOST_BITS:
+        if not 0 <= exponent * _bits(a) < MOST_BITS:
             raise Undefined
         result = identity(len(a))
         for _ in range(exponent):
             self.clock.tick(len(a) ** 3)
             result = product(result, a)
         return result
+
+
+def _bits(a: Matrix) -> int:
+    """The length of its longest entry."""
+    entries = (intervals.ends(x)[0] for row in a for x in row)
+    return max((x.numerator.bit_length() + x.denominator.bit_length() for x in entries), default=0)

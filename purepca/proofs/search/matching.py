@@ -57,6 +57,7 @@ class Matcher:
         self.flat, self.weight, self._opened = cache(self._flat), cache(self._weight), cache(self._open)
 
     def _flat(self, m: Monomial) -> Flat:
+        self.algebra.clock.tick(len(m))
         flat = Flat([], [], {}, Counter(), Counter())
         for owner, f in enumerate(m):
             (ranges, atoms), start = self.algebra.factors[f], len(flat.ranges)
