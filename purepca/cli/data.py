@@ -12,7 +12,7 @@ from itertools import chain, tee
 from os import fstat
 from typing import Any, TypeVar
 
-from ..model.summary import counted
+from ..model.text import counted
 from ..moments.accumulator import Moments
 from ..moments.rows import check_size
 from ..tables import Batch, read_matrix, read_table

@@ -7,7 +7,7 @@ from typing import Any
 from ..certificates import Certificate, CertificateError, certify
 from ..certificates.verifier import DEFAULT_DIGITS, MAX_DIGITS, VERDICT_DIGITS, check_size
 from ..model.pca import PCA
-from ..model.summary import aligned, counted
+from ..model.text import aligned, counted
 from .data import Data
 
 SHOWN = 30

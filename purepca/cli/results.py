@@ -11,7 +11,8 @@ from typing import Any
 from ..analysis import Varimax, contributions, correlations, varimax
 from ..model.estimator import attributes_of
 from ..model.pca import PCA
-from ..model.summary import aligned, display_names
+from ..model.summary import display_names
+from ..model.text import aligned
 from .terminal import notice
 
 ACROSS = 10  # components that fit a terminal's width

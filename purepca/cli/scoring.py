@@ -10,7 +10,7 @@ from ..analysis import Varimax
 from ..analysis.limits import Reach, judged, reach_of
 from ..linalg.vectors import times
 from ..model.pca import PCA
-from ..model.summary import aligned, counted
+from ..model.text import aligned, counted
 from ..numerics.projection import scores_of
 from ..tables import Batch
 from .data import Data

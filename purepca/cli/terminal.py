@@ -6,14 +6,8 @@ import io
 import sys
 import time
 
-# For terminals whose encoding lacks the characters that summaries and lessons use.
-_PLAIN = {
-    **dict.fromkeys("█▉▊▋▌", "#"),
-    **dict.fromkeys("▍▎▏", ""),
-    **dict(zip("₀₁₂₃₄₅₆₇₈₉×·−─│", "0123456789x*--|")),
-    **{"²": "^2", "ᵀ": "^T", "≤": "<=", "≥": ">=", "≈": "~", "→": "->", "←": "<-", "‖": "||", "…": "...", "°": " deg"},
-    **{"λ": "lambda", "θ": "theta", "ρ": "rho", "σ": "sigma", "Σ": "sum", "√": "sqrt", "ᵢ": "_i", "ⱼ": "_j"},
-}
+from ..model.text import spelled
+
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if code not in (9, 10)}
 
 
@@ -28,9 +22,7 @@ def inert(text: str) -> str:
 
 
 def show(text: str) -> None:
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    lacking = {ord(special): plain for special, plain in _PLAIN.items() if not special.encode(encoding, "ignore")}
-    print(inert(text).translate(lacking))
+    print(spelled(getattr(sys.stdout, "encoding", None) or "utf-8", inert(text)))
 
 
 def notice(text: str) -> None:

@@ -8,7 +8,7 @@ from ..certificates import Certificate, CertificateError, verify
 from ..certificates.models import names_of
 from ..certificates.verifier import VERDICT_DIGITS, parse
 from ..model.pca import PCA
-from ..model.summary import counted
+from ..model.text import counted
 from .data import Data, read_file
 from .options import add_file
 from .outputs import Outputs

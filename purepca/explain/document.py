@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Callable, NamedTuple, TypeVar, Union
 
-from ..model.summary import counted
+from ..model.text import counted
 
 Item = TypeVar("Item")
 _WORD = re.compile(r"\d+|[^\W\d_][^\W\d_A-Z]*|[^\s_]")  # also in snake_case and CamelCase

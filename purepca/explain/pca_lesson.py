@@ -7,7 +7,7 @@ from typing import Callable
 from ..linalg.primitives import TINY, hypot
 from ..linalg.shapes import Vector
 from ..linalg.vectors import times
-from ..model.summary import counted
+from ..model.text import counted
 from .analysed_table import MOST_SHOWN, AnalysedTable
 from .document import Formula, Grid, Part, number, some_of, style_for
 from .solver_lesson import TITLES, solver_stage

@@ -3,7 +3,7 @@
 import math
 from typing import Optional
 
-from ..model.summary import counted
+from ..model.text import counted
 from .document import Formula, Grid, Part, brief, number, some_of, thinned
 from .solver_run import RatedStep, SolverRun
 

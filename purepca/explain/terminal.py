@@ -6,26 +6,13 @@ from itertools import zip_longest
 from typing import Any, Callable
 
 from ..model.pca import PCA
-from ..model.summary import aligned
+from ..model.text import aligned, spelled
 from .analysed_table import AnalysedTable
 from .document import Formula, Grid, Part, short_names
 from .pca_lesson import stages
 
 WIDTH = 80
-_PLAIN = {
-    **dict(zip("₁₂ₖ×·−─█", ["_1", "_2", "_k", *"*.--#"])),
-    **{"x̄": "mean", "²": "^2", "ᵀ": "'", "≈": "~", "←": "<-", "‖": "||", "…": "...", "°": ""},
-    **{"λ": "lambda", "θ": "theta", "ρ": "rho", "μ": "mu", "Σ": "sum", "√": "sqrt "},
-}
 Speller = Callable[[str], str]
-
-
-def _spelled(encoding: str, text: str) -> str:
-    """Plain letters or escapes for what an encoding lacks. That comes before the layout, as it changes widths."""
-    for symbol, letters in _PLAIN.items():
-        if symbol.encode(encoding, "ignore").decode(encoding) != symbol:
-            text = text.replace(symbol, letters)
-    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _lines(caption: str, cells: list[list[str]], spell: Speller) -> list[str]:
@@ -65,7 +52,7 @@ def lesson(model: PCA, rows: Any, sample_weight: Any = None, *, names: Any = Non
 
     `rows` and `sample_weight` are what the model was fitted on. Symbols that `encoding` lacks become plain letters.
     """
-    spell = partial(_spelled, encoding)
+    spell = partial(spelled, encoding)  # before the layout, as it changes widths
     blocks = ["PCA, step by step. To see a proof that is named below: purepca prove NAME"]
     for i, (title, parts) in enumerate(stages(AnalysedTable(model, rows, sample_weight, names=names)).items()):
         blocks += [spell(f"{i + 1}. {title} ".ljust(WIDTH, "─")), *(_text(part, spell) for part in parts)]

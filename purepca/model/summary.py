@@ -3,19 +3,12 @@
 import math
 from typing import Any
 
-from ..linalg.primitives import SAFE, hypot
+from ..linalg.primitives import hypot
 from ..linalg.vectors import descending
 from .storage import options_of
+from .text import aligned, counted, variance_text
 
 _MOST_COMPONENTS, _MOST_LOADINGS, _MOST_COLUMNS, _BAR = 30, 6, 30, 30
-
-
-def variance_text(deviation: float, digits: int = 5) -> str:
-    """The square of a deviation, even where a float cannot hold it."""
-    if not deviation or 1 / SAFE < deviation < SAFE:
-        return f"{deviation * deviation:.{digits}g}"
-    power = 2 * math.log(deviation, 10)
-    return f"{10 ** (power % 1):.{digits}g}e{math.floor(power):+d}"
 
 
 def feature_names(model: Any) -> list[str]:
@@ -25,11 +18,6 @@ def feature_names(model: Any) -> list[str]:
 def display_names(model: Any) -> list[str]:
     """The columns' names, without the control characters that could rewrite a terminal."""
     return ["".join(" " if c < " " or "\x7f" <= c <= "\x9f" else c for c in name) for name in feature_names(model)]
-
-
-def counted(count: float, noun: str) -> str:
-    number = f"{count:,}" if isinstance(count, int) else f"{count:g}"
-    return f"{number} {noun}{'' if count == 1 else 's'}"
 
 
 def headline(model: Any) -> str:
@@ -116,26 +104,6 @@ def proof_note(model: Any) -> str:
     given = "given the estimates for the holes, " * bool(model.n_imputed_cells_)
     shown = math.ceil(bound / 10.0**power) * 10.0**power
     return f"Proved: {given}the relative error of every variance is at most {shown:.1e}."
-
-
-def _width(text: str) -> int:
-    """Chinese, Japanese and Korean characters take two cells of a terminal."""
-    return len(text) + sum("\u2e80" <= c <= "\ud7a3" or "\uff01" <= c <= "\uff60" for c in text)
-
-
-def aligned(table: list[list[str]]) -> str:
-    """A table as text: numbers to the right; the first column, and any without a heading, to the left.
-
-    >>> print(aligned([["名前", "x"], ["abcde", "10"]]))
-    名前    x
-    abcde  10
-    """
-    columns = []
-    for j, cells in enumerate(zip(*table)):
-        width = max(map(_width, cells))
-        gaps = [" " * (width - _width(cell)) for cell in cells]
-        columns.append([gap + cell if j and cells[0] else cell + gap for cell, gap in zip(cells, gaps)])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns))
 
 
 def summary_text(model: Any) -> str:

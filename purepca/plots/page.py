@@ -8,7 +8,8 @@ from typing import Optional, Union
 from plotly.offline import get_plotlyjs
 
 from ..explain.document import Formula, Grid, Part
-from ..model.summary import counted, headline
+from ..model.summary import headline
+from ..model.text import counted
 from .charts.drawing import Spec, rounded
 from .charts.theme import DARK
 from .mathml import formula_html

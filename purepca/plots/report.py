@@ -5,7 +5,8 @@ from typing import Any
 from ..explain.document import Grid, number
 from ..explain.labelled_rows import LabelledRows
 from ..model.pca import PCA
-from ..model.summary import counted, notes_on, proof_note
+from ..model.summary import notes_on, proof_note
+from ..model.text import counted
 from .charts.biplot import biplot_chart
 from .charts.loadings import loadings_chart
 from .charts.outliers import outliers_chart

@@ -7,7 +7,7 @@ from typing import Any
 from ...explain.document import short_names
 from ...explain.labelled_rows import LabelledRows
 from ...linalg.shapes import Vector
-from ...model.summary import counted
+from ...model.text import counted
 from ..scored_rows import MOST_GROUPS
 from .drawing import Spec, axis, dots, literal, tooltip
 from .theme import BLUE, COLOUR_BAR, GREY, PALETTE

@@ -4,7 +4,7 @@ import math
 from operator import lt
 
 from ...linalg.shapes import Vector
-from ...model.summary import counted
+from ...model.text import counted
 from ..scored_rows import ScoredRows
 from .drawing import Spec, axis, chart, rounded
 from .markers import Markers, row_axis

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...explain.document import number
 from ...explain.shown_fit import ShownFit
-from ...model.summary import variance_text
+from ...model.text import variance_text
 from .drawing import Spec, axis, bars, chart, line, rounded
 from .theme import BLUE, GREEN, ORANGE
 
