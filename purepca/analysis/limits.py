@@ -23,7 +23,7 @@ class Outlier(NamedTuple):
     q: float
 
 
-class Reach(NamedTuple):
+class Thresholds(NamedTuple):
     """The limits of T² and of √Q, which stays in range where Q does not."""
 
     t2: float
@@ -39,7 +39,7 @@ class Reach(NamedTuple):
         return max(inside / math.sqrt(self.t2), self.residual and outside / self.residual)
 
 
-def reach_of(model: PCA, level: float, fitted_rows: bool) -> Reach:
+def thresholds_of(model: PCA, level: float, fitted_rows: bool) -> Thresholds:
     if not (isinstance(level, float) and 0 < level < 1):
         raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
     n, k = model.n_samples_, min(model.n_components_, model.rank_)
@@ -58,12 +58,12 @@ def reach_of(model: PCA, level: float, fitted_rows: bool) -> Reach:
     if h:
         growth = 1 if fitted_rows else q_growth(model, h, n, freedom)
         q = growth * quantile(lambda q: q_tail(q, 1, h), level)
-    return Reach(t2 * (n - ddof) / freedom, model.residual_deviation_ * math.sqrt(q))
+    return Thresholds(t2 * (n - ddof) / freedom, model.residual_deviation_ * math.sqrt(q))
 
 
 def control_limits(model: PCA, level: float = 0.95, fitted_rows: bool = False) -> Limits:
     """The values that a share `level` of rows stay below: of new rows, or of those that the model was fitted on."""
-    return reach_of(plain(model), level, fitted_rows).limits()
+    return thresholds_of(plain(model), level, fitted_rows).limits()
 
 
 def judged(model: PCA, X: Any) -> Iterator[tuple[list[float], float, float, bool]]:
@@ -78,9 +78,9 @@ def judged(model: PCA, X: Any) -> Iterator[tuple[list[float], float, float, bool
 def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False) -> list[Outlier]:
     """The rows that are beyond either control limit, or have left the data's span."""
     model = plain(model)
-    reach = reach_of(model, level, fitted_rows)
+    thresholds = thresholds_of(model, level, fitted_rows)
     return [
         Outlier(i, inside * inside, outside * outside)
         for i, (_, inside, outside, has_left) in enumerate(judged(model, X))
-        if reach.excess(inside, outside, has_left) > 1
+        if thresholds.excess(inside, outside, has_left) > 1
     ]

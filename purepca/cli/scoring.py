@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..analysis import Varimax
-from ..analysis.limits import Reach, judged, reach_of
+from ..analysis.limits import Thresholds, judged, thresholds_of
 from ..linalg.vectors import times
 from ..model.pca import PCA
 from ..model.text import aligned, counted
@@ -35,8 +35,8 @@ class Outliers:
 
     def __init__(self, model: PCA, level: float, fitted_rows: bool, keep_all: bool = False) -> None:
         self._level, self._keep_all = level, keep_all
-        self.reach = reach_of(model, level, fitted_rows)
-        self.limits = self.reach.limits()
+        self.thresholds = thresholds_of(model, level, fitted_rows)
+        self.limits = self.thresholds.limits()
         self._rows: list[FarRow] = []
         self._count = self._seen = 0
         self._has_q = min(model.rank_, model.n_components_) < model.n_features_in_
@@ -79,7 +79,7 @@ def score(
     names = [f"PC{i}" for i in numbers] + [f"RC{i}" for i in numbers if rotated]
     names += ["T2", "Q", "outlier"] * bool(outliers)
     heading = heading_line([label + "_label" * (label in names) for label in data.table.label_columns] + names)
-    job, dropped = partial(_score_batch, model, bool(write), rotated, outliers.reach if outliers else None), 0
+    job, dropped = partial(_score_batch, model, bool(write), rotated, outliers.thresholds if outliers else None), 0
     for text, beyond, seen, incomplete in data.scan("Scoring", job):
         dropped += incomplete
         if outliers:
@@ -93,7 +93,7 @@ def score(
 
 
 def _score_batch(
-    model: PCA, written: bool, rotated: Varimax | None, reach: Reach | None, whole: Batch
+    model: PCA, written: bool, rotated: Varimax | None, thresholds: Thresholds | None, whole: Batch
 ) -> tuple[str, list[FarRow], int, int]:
     """A batch's lines of the scores file, its outliers, and how many of its rows were scored and dropped."""
     batch = complete(whole) if model.missing == "drop" else whole
@@ -103,9 +103,9 @@ def _score_batch(
         for row, whitened in zip(rows, scores_of(model, table, True)):
             row += times(rotated.rotation, whitened)
     beyond = []
-    if reach:
+    if thresholds:
         for i, (_, inside, outside, has_left) in enumerate(judged(model, table)):
-            t2, q, excess = inside * inside, outside * outside, reach.excess(inside, outside, has_left)
+            t2, q, excess = inside * inside, outside * outside, thresholds.excess(inside, outside, has_left)
             rows[i] += t2, q, int(excess > 1)
             if excess > 1:
                 label = ", ".join(column[i] for column in batch.labels)

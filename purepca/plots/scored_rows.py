@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterable, Mapping
 from typing import Any, Optional
 
-from ..analysis.limits import Reach, judged, reach_of
+from ..analysis.limits import Thresholds, judged, thresholds_of
 from ..explain.analysed_table import MOST_SHOWN
 from ..explain.labelled_rows import LabelledRows
 from ..explain.shown_fit import ShownFit
@@ -45,14 +45,14 @@ def _pair(components: Any, rank: int) -> list[int]:
     return [int(number) - 1 for number in pair]
 
 
-def _reach(fit: ShownFit, level: Optional[float]) -> tuple[Optional[Reach], str]:
+def _thresholds(fit: ShownFit, level: Optional[float]) -> tuple[Optional[Thresholds], str]:
     """The control limits; or None, and why there are none."""
     if level is None:
         return None, "no level was given"
     if not 0 < level < 1:
         raise ValueError(f"the level must be strictly between 0 and 1, such as 0.99, not {level!r}")
     try:
-        return reach_of(fit.model, float(level), fitted_rows=True), ""
+        return thresholds_of(fit.model, float(level), fitted_rows=True), ""
     except ValueError as error:
         return None, str(error)
 
@@ -77,25 +77,25 @@ class ScoredRows:
                 f"{self.rank} components of {rows.count:,} rows and {len(fit.names):,} columns are too many to "
                 f"draw: the limit on their product is {MAX_WORK:.0e}. Keep fewer components, or fit a sample"
             )
-        reach, self.why_no_limits = _reach(fit, level)
-        self.limits = reach.limits(fit.unit) if reach else None
+        thresholds, self.why_no_limits = _thresholds(fit, level)
+        self.limits = thresholds.limits(fit.unit) if thresholds else None
         self.rotated, rotation = rotated_components(fit) if varimax else ([], [])
         self.components = self.rotated + principal_components(fit)[: self.rank]
         self.scores: dict[int, Vector] = {}
         self.distances: dict[int, tuple[float, float]] = {}
         self.off_span: set[int] = set()  # the rows that break a constant or an exact relation
-        excess = self._measure(rotation, reach)
+        excess = self._measure(rotation, thresholds)
         self.outliers = sorted(excess, key=lambda i: (excess[i], self.distances[i][1]), reverse=True)
         self._thin()
         self._keep_offered()
 
-    def _measure(self, rotation: Matrix, reach: Optional[Reach]) -> dict[int, float]:
+    def _measure(self, rotation: Matrix, thresholds: Optional[Thresholds]) -> dict[int, float]:
         """Gives each outlier's excess."""
         beyond = {}
         model, unit, cells = self.fit.model, self.fit.unit, self.rows.cells
         axes, deviations = model.components_[: self.rank], model.standard_deviations_[: self.rank]
         unjudged = ((times(axes, z), 0.0, 0.0, False) for z in analysed_rows(model, cells))
-        for i, (t, inside, outside, has_left) in enumerate(judged(model, cells) if reach else unjudged):
+        for i, (t, inside, outside, has_left) in enumerate(judged(model, cells) if thresholds else unjudged):
             if not math.isnan(t[0]):
                 whitened = [x / s if s else 0.0 for x, s in zip(t, deviations)]
                 self.scores[i] = array("d", times(rotation, whitened) + whitened)
@@ -104,7 +104,7 @@ class ScoredRows:
                     raise ValueError(f"{self.rows.label(i)} is too far from the fitted rows to be drawn; leave it out")
                 if has_left:
                     self.off_span.add(i)
-                if reach and (excess := reach.excess(inside, outside, has_left)) > 1:
+                if thresholds and (excess := thresholds.excess(inside, outside, has_left)) > 1:
                     beyond[i] = excess
         if not self.scores:
             raise ValueError("there are no complete rows to draw; give the rows that the model was fitted on")
