@@ -33,7 +33,8 @@ def reserved(
         narrower.assume(fact)
     if not doubts and (again := judge.refutation(narrower, step, verdict.line, 200, 0.15)):
         return again
-    reason = f"it is false for {verdict.counterexample}, unless {source} rules that out: {_CURE}"
+    where = f" for {verdict.counterexample}" if str(verdict.counterexample) else ""
+    reason = f"it is false{where}, unless {source} rules that out: {_CURE}"
     return Verdict(verdict.line, "undecided", verdict.step, reason)
 
 

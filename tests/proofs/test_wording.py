@@ -66,6 +66,8 @@ def test_a_claim_is_not_assumed(sentence):
         "$$ A_{ij}^T = A_{ij} $$",
         "$$ A^{-1}_{ij} = 0 $$",
         r"$$ a \nleq a $$",
+        r"$$ \sum_i x_i^2 - 2 x_i y_i + y_i^2 = \|x - y\|^2 $$",
+        r"$$ \frac1n \sum_{i=1}^n x_i - y_i = 0 $$",
     ],
 )
 def test_what_could_mean_two_things_is_refused(text):
@@ -196,6 +198,15 @@ def test_other_turns_of_phrase(text, expected):
         "The product of $A$ and $B$ is the identity. $$ A B = I $$",
         "$A^T A$ is the identity. $$ A^T A = I $$",
         "The solution $x$ is given by $$ x = A y $$",
+        r"$$ x^T A y = y^T A x \quad \text{(symmetry)} $$",
+        "By orthogonality, $$ x^T y = 0 $$",
+        r"After centering, $$ \sum_i x_i = 0 $$",
+        "The eigenvalue equation reads $$ A x = a x $$",
+        "We solve the linear system $$ A x = y $$",
+        "We require $$ x^T x = 1 $$",
+        r"In general, $$ A B \ne B A $$",
+        "Otherwise $$ |a| = -a $$",
+        "In the other case, $$ |a| = -a $$",
     ],
 )
 def test_what_prose_states_is_neither_assumed_nor_gone_against(text):
@@ -537,3 +548,59 @@ def test_a_step_that_its_prose_makes_true_is_not_refuted(text):
 )
 def test_a_known_word_in_an_unknown_use_proves_nothing(text):
     assert verdicts(text.replace("SWAP", SWAP)) in ("u", "f")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Now let $A$ be arbitrary.",
+        "Let $A$ be any square matrix.",
+        "Suppose $A$ is not necessarily symmetric.",
+        "For a general matrix $A$,",
+        "Even if $A$ is not symmetric,",
+    ],
+)
+def test_a_name_that_is_called_arbitrary_does_not_keep_its_hypotheses(words):
+    assert verdicts(f"Assume $A$ is symmetric. {words} {SWAP}") == "u"
+
+
+def test_the_names_beside_an_arbitrary_one_keep_theirs():
+    assert verdicts("Assume $y^T y = 1$. Let $x$ be any vector orthogonal to $y$. $$ (x + y)^T y = 1 $$") == "p"
+
+
+@pytest.mark.parametrize(
+    "words", ["Now drop that assumption.", "We no longer assume this.", "Suppose instead that $A$ is invertible."]
+)
+def test_words_that_withdraw_a_hypothesis_are_refused(words):
+    with pytest.raises(ReadError, match=r"^line 2.*again with Let"):
+        verdicts(f"Assume $A$ is symmetric. {words} {SWAP}")
+
+
+@pytest.mark.parametrize(
+    "names, step, expected",
+    [
+        (r"$c_1, \dots, c_n$ be the eigenvalues of $A$", r"\operatorname{tr} A = \sum_i c_i", "p"),
+        (r"$c_1 \ge \dots \ge c_n$ be the eigenvalues of $A$", r"\det A = \prod_i c_i", "p"),
+        (r"$c_1, \dots, c_n$ be the eigenvalues of $A$", r"\operatorname{tr} A^3 = \sum_i c_i^3", "u"),
+        (r"$c_1, \dots, c_n$ be eigenvalues of $A$", r"\operatorname{tr} A = \sum_i c_i", "u"),
+        (r"$c_1, \dots, c_k$ be the eigenvalues of $A$", r"\operatorname{tr} A = \sum_i c_i", "u"),
+        ("$u, v$ be the eigenvectors of $A$ with eigenvalues $a, b$", r"u \ne v", "u"),
+        ("$c$ be the largest eigenvalue of $A$", r"\det(A - c I) = 0, \quad c \ge A_{11}", "pu"),
+    ],
+)
+def test_the_eigenvalues_are_all_of_them(names, step, expected):
+    assert verdicts(f"Let {names}. $$ {step} $$") == expected
+
+
+def test_a_bare_property_that_recalls_a_hypothesis_hides_no_slip():
+    text = r"Let $c_1, \dots, c_k > 0$. Let $u_1, \dots, u_k \in ℝ^n$ be orthonormal. By orthogonality, "
+    assert verdicts(text + r"$$ \|\sum_i c_i u_i\|^2 = c_1^2 $$") == "f"
+
+
+def test_a_worked_example_takes_a_name_over():
+    assert verdicts("Assume $x^T x = 1$. Let $x = (1, 1)^T$. $$ x^T x = 2 = 1 $$") == "pf"
+
+
+def test_a_step_without_variables_has_no_empty_counterexample():
+    (step,) = check(START + "Suppose for contradiction that $a^2 < 0$. $$ 1 = 2 $$")
+    assert step.reason.startswith("it is false, unless")

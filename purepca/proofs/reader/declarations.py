@@ -124,6 +124,8 @@ def define(scope: Scope, left: Formula, right: Formula, verb: str) -> list[Fact]
         is_position = all(_is_subscript(scope, text) or names.is_size(text) for text in filter(is_letter, letters))
         if is_position:
             return None  # it gives the members or the entries of a declared name
+    if known and known.shape != body.shape != SCALAR and all(isinstance(n, int) for n in body.shape):
+        known = None  # a worked example takes the name over
     if known and known.op == "variable" and (verb == "let" or known in inside(body)):
         return None
     facts = [equal(*same_shape(known, body))] if known and known.op == "variable" else []

@@ -56,6 +56,7 @@ class Clause:
     unknown: list[str] = field(default_factory=list)  # phrases that may say something more of the subjects
     article: str = ""
     is_plural: bool = False  # whether the qualities surely belong to every subject
+    is_general: bool = False  # whether it says 'arbitrary', which may free a name from earlier hypotheses
     is_named: bool = False  # whether unknown words lead into it, as they may only into a definition
     ranges: list[Formula] = field(default_factory=list)
     every: list[Formula] = field(default_factory=list)  # the x and the x ≠ 0 of 'for all x ≠ 0'
@@ -78,12 +79,15 @@ class Descriptions(Scanner):
         return False
 
     def description(self, clause: Clause) -> bool:
+        clause.is_general |= bool(self.sees(r"any|(?:an? )?(?:arbitrary|general|generic)"))
         while found := self.take(f"{ARTICLE}|also"):
             clause.article = clause.article or found[0].strip()
         start, count = self.at, len(clause.qualities)
         known = "|".join([ROLE, *ADJECTIVES, *_SPACES])
         if clause.article and (found := self.take(rf"(?!(?:{known}) ){FREE}(?= (?:matrix|vector|constant) (?!of ))")):
             clause.unknown.append(found[0])  # 'a sparse matrix' is still a matrix, and has what it is said to have
+        if found := self.take(r"(?:top|leading|largest|smallest|dominant|first|principal)(?= (?:\w+ )?eigen)"):
+            clause.unknown.append(found[0])
         while not any(quality.other for quality in clause.qualities[count:]) and (
             self.attempt(clause, partial(self.relative, patterns=_RELATIVES))
             or self.attempt(clause, self.eigen)
@@ -136,8 +140,6 @@ class Descriptions(Scanner):
     def eigen(self, clause: Clause) -> bool:
         """'eigenvectors of A with distinct eigenvalues a and b', or 'eigenvalue of A with unit eigenvector u'."""
         start, partner = self.at, Clause("if")
-        if superlative := self.take("top|leading|largest|smallest|dominant|first|principal"):
-            clause.unknown.append(superlative[0])
         self.word(clause, ADJECTIVES)
         kind = self.take("(eigenvector|eigenvalue)s? (?:of|for)(?: the matrix)?")
         matrix = kind and self.objects(Clause("if"), False)

@@ -21,7 +21,7 @@ from .vocabulary import LOGICAL, is_plain
 
 _CONDITION = re.compile(
     r"(?<!\S)(?<!see )(?<!check )(?<!even )(if|when|whenever|where|for|provided|assuming|as long as|given)"
-    r"(?: that)?( all| each| every| any)? "
+    r"(?: that)?( all| each| every| any)? |(?<!\S)(?=otherwise )"
 )
 _LEADS_IN = re.compile(r"(?:^|(?:[,;:(]|\b(?:and|but|that|then|so|now|hence|thus|therefore|holds|valid|true)) )$")
 _MAIN_CLAUSE = re.compile(r"(?<!\S)(?:(?:, )?(?:then|we|this|it|one has|you|:)|, (?:the|\w+ing)) ")

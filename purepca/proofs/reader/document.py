@@ -59,6 +59,11 @@ _OPENING = re.compile(
 _AFTER_RANGE = re.compile(rf"For (?:each |all |every |any )?{INLINE},? (?:we )?(let|define|assume)\b")
 _IN_THEOREM = re.compile(r"[*_]*(Then|For example)\b[*_]*,?")
 _LEADS_INTO = re.compile(r"\b(?:that|define|assume|by|as|and|with|where|be|satisf\w+)\W*$")
+_WITHDRAWAL = re.compile(
+    r"^\W*(?:(?:now|next|we|will|let us),? )*(?:(?:drop|remove|relax) (?:\w+ ){1,3}(?:assumption|hypothes)"
+    r"|no longer (?:assume|require)|(?:let|assume|suppose) .*instead(?! of)|instead,? (?:let|assume|suppose))",
+    re.IGNORECASE,
+)
 _LOOKS_BACK = re.compile(r"(?:This|That|Here|The last)\b")  # a display's reason may come after it
 _GOES_ON = re.compile(rf"(?:$|{prose.CONSEQUENCE}|and|this|in th(?:is|at) case|\w+ing)\b(?!.*general)|$", re.IGNORECASE)
 _SIZES = re.compile(  # the letters in ℝ^{n × d}, at the top of a sum, after dots, or in the exponents k, m and n
@@ -131,6 +136,8 @@ class _Document:
     def _sentence(self, sentence: Sentence, afterthought: Sentence | None) -> Iterator[Item]:
         if len(sentence.text) > LONGEST_SENTENCE and (sentence.spans or _OPENING.match(sentence.text)):
             raise ValueError(f"a sentence may have at most {LONGEST_SENTENCE:,} characters")
+        if self.names.assumed and _WITHDRAWAL.match(sentence.text):
+            raise ValueError("words cannot withdraw a hypothesis: in their place, declare its names again with Let")
         if not _GOES_ON.match(sentence.words[0].strip()):
             self.lingering = []
         verb, words = self._verb(sentence)
@@ -239,14 +246,16 @@ class _Document:
             yield from prose.remarks(before, self.names)
 
     def _display(self, span: Span, conditions: Conditions, words: list[Phrase]) -> Iterator[Item]:
-        display = Display(self._tokens(span), conditions, self.previous)
+        display = Display(tokens := self._tokens(span), conditions, self.previous)
+        words = [*words, *display.reasons]
         for table in "meanings", "functions":  # what 'where' brings in stays
             vars(self.names)[table] = {**vars(conditions.names)[table], **vars(self.names)[table]}
-        for phrase in (*words, *display.reasons):
+        for phrase in words:
             yield from prose.remarks(phrase, self.names)
         chains = list(display.chains(self.induction))
+        is_not_always = "≠" in texts(tokens) and any("in general " in phrase.text for phrase in words)
         for each in chains:
-            if self.imposed or any(map(prose.imposes, (*words, *display.reasons))):
+            if self.imposed or is_not_always or any(map(prose.imposes, words)):
                 yield Remark(self.imposed or span.line, each.links[-1].facts)
             yield each
         self.lingering = conditions.as_remarks(span.line) if chains else []

@@ -46,6 +46,7 @@ class _Parser(Cursor):
         self.scope = scope
         self.names: Names = scope.names
         self.closing = [""]  # the bars and brackets that are open
+        self.summed: dict[int, set[str]] = {}  # the subscripts of the sums that end at each place
 
     def finished(self, x: Term) -> Term:
         if self.peek():
@@ -54,9 +55,13 @@ class _Parser(Cursor):
 
     def sum(self) -> Term:
         parts = [(self.accept("+", "-") or "+", self.term())]
+        summed = set[str]()
         while sign := self.accept("+", "-"):
+            summed |= self.summed.get(self.at - 1, set())
             if not self.accept("…"):
-                parts.append((sign, self.term()))
+                parts.append((sign, x := self.term()))
+                if any(i.args[0] in summed for i in x.free):
+                    raise ValueError(f"it is not clear whether {x} is inside the sum before it: add brackets")
                 continue
             self.expect(sign)
             alike = [x for _, x in itertools.takewhile(lambda part: part[0] == sign, reversed(parts))]
@@ -236,6 +241,7 @@ class _Parser(Cursor):
             if kind == "\\prod" and ranges.guard != ONE:
                 raise ValueError("a product is read only from 1 to a size")
             body = build.total(body, i) if kind == "\\sum" else operations.product_over(body, i)
+        self.summed.setdefault(self.at, set()).update(ranges.bound)
         scope.local = {**{name: i for name, i in scope.local.items() if i in scope.provisional}, **saved}
         return body
 

@@ -94,8 +94,8 @@ class _Meaning(Subjects):
             if quality.text.endswith(("positive ", "negative ")) and "matri" not in self.phrase.text:
                 return Space()
             matrix = quality.other and existing(self.scope, quality.other.subjects[0])
-            if matrix and quality.word.startswith(("eigen", "columns of", "rows of")):
-                rows = 1 if quality.word.startswith("eigenvalue") else matrix.shape[quality.word == "rows of"]
+            if matrix and re.search("eigen|columns of|rows of", quality.word):
+                rows = 1 if "eigenvalue" in quality.word else matrix.shape[quality.word == "rows of"]
                 return Space((rows, 1))
         return None
 
@@ -118,6 +118,8 @@ class _Meaning(Subjects):
                 self.names.diagonal |= set(sure if quality.word == "diagonal" else ())
             if "covariance" in quality.word and clause.article == "the" and self.names.everything() - {*sure}:
                 self._doubt(clause, f"the {quality.text}matrix")  # of what?
+            if _lists_all(clause, quality):
+                self._doubt(clause, quality.text)
             for x in (x for xs in groups for x in xs if x not in sure):
                 with contextlib.suppress(ValueError):
                     self.result.remarks.append(Remark(line, self._facts(quality, [x])))
@@ -149,6 +151,13 @@ class _Meaning(Subjects):
         self._describe(quality.partner, [partners])
         vectors, values = (partners, subjects) if are_values else (subjects, partners)
         return self.resolved(list(eigenpairs(vectors, others[0], values)))
+
+
+def _lists_all(clause: Clause, quality: Quality) -> bool:
+    """'The eigenvalues' rules out naming one twice, which their equations do not, unless the vectors are orthogonal."""
+    said = "".join(each.text for each in clause.qualities)
+    is_list = re.search(r"eigen\w+s ", quality.text) and (clause.article == "the" or not quality.partner)
+    return bool(is_list) and not re.search("ortho|distinct", said if quality.partner else "")
 
 
 def _kind(x: Term) -> tuple[bool, bool]:

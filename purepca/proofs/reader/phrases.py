@@ -42,7 +42,10 @@ _WORD = re.compile(
 _OF_PARTS = r"((?:linearly )?independent|orthonormal|(?:mutually |pairwise )?orthogonal|(?:mean )?cent\w+)"
 _PARAPHRASES = {  # each says the same in words that the grammar knows
     r"without loss of generality": "wlog",
+    r"in the (?:other|opposite|remaining) case": "otherwise",
+    r"even (?:if|when) (E\d+) is not (?:positive )?\w+": r"for any \1",
     r"least squares?": "leastsquares",
+    r"(is|are|be) (?:not necessarily|no longer) (?:positive )?\w+(?= [,;]| $)": r"\1 arbitrary",
     r"(?:\( |, )?(?:but )?not necessarily (?:positive )?\w+(?: \)| ,(?= \w+ ))? ": "",
     r"(?:the |all )*(columns|rows) of (?:the matrix )?(E\d+) (?:are|be|to be) " + _OF_PARTS: r"\2 has \3 \1",
     r"(?:the |all )*columns of (E\d+) (?:have (?:zero mean|mean zero)|sum to zero)": r"\1 has centred columns",

@@ -150,7 +150,7 @@ ADJECTIVES: dict[str, Meaning] = {
     "orthonormal basis": _basis,
     "orthonormal": _orthonormal,
     "(?:mutually |pairwise )?(?:orthogonal|perpendicular)(?: to each other)?": lambda xs: (
-        _perpendicular(xs) if 1 in xs[0].shape else _each(_orthogonal)(xs)
+        _perpendicular(xs) if is_vector(xs[0]) else _of_matrices(_orthogonal)(xs)
     ),
     "(?:pairwise )?distinct|different": _pairwise(unequal),
     "commut(?:e|ing)(?! with)": _pairwise(lambda x, y: equal(x * y, y * x)),
@@ -214,6 +214,19 @@ def eigenpairs(vectors: Sequence[Term], matrix: Term, values: Sequence[Term]) ->
         yield from (equal(matrix * u, terms.number(substituted(value, subscripts)) * u), unequal(u, 0))
 
 
+def _eigenvalues(values: Sequence[Term], matrix: Term) -> list[Fact]:
+    return [equal(build.det(matrix - x * identity(matrix.shape[0])), 0) for x in values]
+
+
+def _spectrum(values: Sequence[Term], matrix: Term) -> list[Fact]:
+    """As many as the matrix has rows are all of them, each as often as it occurs."""
+    places = [i for x in values for i in x.free]
+    if [i.args[1:3] for i in places] != [(ONE, term(matrix.shape[0]))] or values[1:]:
+        return []
+    diagonal = build.diagonal(vector(values[0], places[0]))
+    return [equal(f(matrix), f(diagonal)) for f in (build.trace, lambda x: build.trace(x * x), build.det)]
+
+
 # What relates its subjects to the list after it.
 RELATIVES: dict[str, Callable[[Sequence[Term], Sequence[Term]], Sequence[Fact]]] = {
     "(?:orthogonal|perpendicular) to(?: both)?": lambda xs, ys: [
@@ -228,5 +241,6 @@ RELATIVES: dict[str, Callable[[Sequence[Term], Sequence[Term]], Sequence[Fact]]]
     "rows of": lambda xs, ys: [fact for y in ys for fact in _columns(xs, y.T)],
     "columns": lambda xs, ys: [fact for x in xs for fact in _columns(ys, x)],
     "rows": lambda xs, ys: [fact for x in xs for fact in _columns(ys, x.T)],
-    "eigenvalues? of": lambda xs, ys: [equal(build.det(y - x * identity(y.shape[0])), 0) for x in xs for y in ys],
+    "(?<=the )eigenvalues of": lambda xs, ys: [fact for y in ys for fact in _eigenvalues(xs, y) + _spectrum(xs, y)],
+    "eigenvalues? of": lambda xs, ys: [fact for y in ys for fact in _eigenvalues(xs, y)],
 }

@@ -31,6 +31,7 @@ _PROPERTY = re.compile(  # but not 'the diagonal entries', 'the square' or 'two 
     r"(?<!\S)(?!square|identity|covariance|gram|scatter|different|diagonal (?!matri|E)|zero (?!mean|col))"
     rf"(?:(?P<had>{'|'.join(POSSESSIONS)})|{'|'.join(ADJECTIVES)}) "
 )
+_BARE_PROPERTY = re.compile(rf"(?:(?:{FUNCTION}|after|[,;:(]) )*{_PROPERTY.pattern}\W*")  # 'by symmetry'
 _CONSTRAINT = re.compile(  # these say something of a value, but no formula is known for it
     r"(?<!\S)(?:(?:standardi[sz]|whiten|sort|(?:re)?scal)(?:ed|e?|ing)(?= (?:the \w+ )?(?:of )?E| the data|\W*$)"
     r"|m(?:in|ax)imi[sz]e[sr]s?|parallel|so (?:is|are|do|ha)\w*"
@@ -61,8 +62,8 @@ _AFTER_SUBJECT = re.compile(  # a verb that may say something of its value
 _IMPOSING = re.compile(
     r"\b(?:(?:set|equat|put)\w* (?:\S+ ){0,12}(?:zero|0)|(?:gradient|derivative)s? (?:\S+ ){0,12}(?:vanish\w*|zero)"
     r"|at (?:a|an|the) (?:\w+ )?(?:minim|maxim|optim|stationary|critical|solution)\w*|stationarity|subject to"
-    r"|(?:first order|optimality) conditions?|(?:constraint|model|equations) (?:is|are|reads?)"
-    r"|(?:if|when|solve|such that)(?= \W*$)) "
+    r"|(?:first order|optimality) conditions?|(?:constraint|model|equations?|system) (?:is|are|reads?)"
+    r"|(?:if|when|solve|require|impose|such that|constraints?|system|eigen\w+ (?:problem|equation))(?= \W*$)) "
 )
 
 
@@ -79,7 +80,7 @@ def remarks(phrase: Phrase, names: Names) -> Iterator[Remark]:
             yield from _of_named(clause, named, names)
             if _CHOICE.search(text) and clause.tagged("E") and not is_plain(clause.text):
                 yield _doubt(clause, names, clause.tagged("E"))
-        elif _CHOICE.search(text) or _UNNAMED.search(text):
+        elif _CHOICE.search(text) or _UNNAMED.search(text) or _BARE_PROPERTY.fullmatch(text):
             yield from _of_unnamed(clause, bool(_CHOICE.search(text)), names)
 
 

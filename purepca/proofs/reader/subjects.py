@@ -120,9 +120,10 @@ class Subjects:
         return bool(is_own and clause.verb == "let" or (is_own or name.below) and space.shape != old.shape)
 
     def _twin(self, clause: Clause, members: list[Formula], old: Term, space: Space | None) -> None:
-        """'For all x' and 'Assume x ∈ ℝⁿ' may mean the x of earlier hypotheses, or a new one. Neither is relied on."""
-        is_again = clause.verb == "any" or clause.verb in ("assume", "suppose") and space and not space.bounds
-        if is_again and old.op == "variable" and old in terms.unknowns(*self.names.assumed):
+        """'For all x', 'a general x' and 'Assume x ∈ ℝⁿ' may mean the x of earlier hypotheses, or a new one."""
+        is_again = clause.verb in ("assume", "suppose") and space and not space.bounds
+        is_general = clause.verb == "any" or clause.is_general
+        if (is_again or is_general) and old.op == "variable" and old in terms.unknowns(*self.names.assumed):
             twin = declare(self.scope, members, Space(old.shape))
             self.result.remarks.append(Remark(self.phrase.line, [equal(twin, old)]))
 
