@@ -59,5 +59,5 @@ def from_checkpoint(text: Any) -> list[int]:
         if numbers.pop() != _checksum(numbers):
             raise ValueError("its numbers have changed")
     except (ValueError, TypeError, LookupError, AttributeError, RuntimeError) as error:
-        raise ValueError(f"this is not the text that a Monitor's to_json gave ({error}); save it again") from None
+        raise ValueError(f"this is damaged, or not the text that a Monitor's to_json gave ({error})") from None
     return numbers

@@ -102,7 +102,7 @@ class Monitor:
             raise ValueError(f"level must be strictly between 0 and 1, such as 0.99, not {level!r}")
         least = (n_components + 1) / (n_components + 3)  # it remembers (1 + forget) / (1 - forget) readings
         if not (isinstance(forget, (int, float)) and least < forget <= 1):
-            raise ValueError(f"forget must be above {least:.3g} and at most 1, such as 0.999, not {forget!r}")
+            raise ValueError(f"forget must be a float above {least:.3g} and up to 1, such as 0.999, not {forget!r}")
         self.n_components, self.scale, self.refresh = int(n_components), scale, int(refresh)
         self.forget, self.level = float(forget), level
         self._running = no_rows(0, 1, False)
@@ -125,7 +125,8 @@ class Monitor:
         numbers, (fit, t2_limit, q_limit) = self._numbers(row), self._refreshed()
         inside, outside, has_moved = fit.distances(numbers)
         alarm = has_moved or not (t2_limit.admits(inside) and q_limit.admits(outside))
-        return Check(inside * inside, outside * outside, alarm)
+        # Only overflow can give NaN, which `min` passes over.
+        return Check(min(math.inf, inside * inside), min(math.inf, outside * outside), alarm)
 
     def limits(self) -> tuple[float, float]:
         """The T² and the Q above which `check` raises the alarm."""

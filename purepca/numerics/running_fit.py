@@ -26,7 +26,6 @@ from ..moments.running import DEVIATION_BITS, Running, nearest, totals_and_squar
 from ..moments.sums import centred
 from .distances import residual_errors, row_distances
 from .projection import residual_floors
-from .standardize import offset_errors
 
 _LEAST_LEFT_OUT = 2.0**-15  # of the largest variance: on a board, Q's limit is then right to about 1%
 _LEAST_KEPT = max(_LEAST_LEFT_OUT, math.sqrt(EPSILON))
@@ -149,11 +148,21 @@ class RunningFit:
         self.rank_ = len(axes)
         self.residual_deviation_ = unit * math.sqrt(left_out)
         self.freedom = left_out and (left_out / norm) ** 2
-        # Unless it took deflation, Q is far above rounding.
-        self.floors = list(map(float_row, residual_floors(self, self._offset_errors()))) if covariance.taken else []
+        self.floors: Rows = []
+        if covariance.taken:  # otherwise Q is far above rounding
+            errors = self._errors()
+            fixed, growing = residual_floors(self, errors)
+            if len(covariance.taken) > self.rank_:  # a null component is in Q, and not in the variance left out
+                fixed = residual_errors(errors, axes)
+            self.floors = [float_row(fixed), float_row(growing)]
 
-    def _offset_errors(self) -> Vector:
-        return offset_errors(self, [j for j, is_whole in enumerate(self.whole) if is_whole])
+    def _errors(self) -> Vector:
+        """What a scaled cell is allowed: eight times any spread that `_column` takes for rounding, or more.
+
+        After a wild reading the deviation is far larger than a usual cell, so the cell's own rounding would not do.
+        """
+        columns = zip(self.column_deviations_, self.mean_, self.scale_, self.whole)
+        return [16 * EPSILON * (x + (EPSILON if whole else 1) * abs(mean) / scale) for x, mean, scale, whole in columns]
 
     def distances(self, row: Vector) -> tuple[float, float, bool]:
         """√T², √Q, and whether a constant column has moved."""
@@ -161,7 +170,7 @@ class RunningFit:
             (x - (mean if mean % 1 else int(mean)) - remainder) / scale  # so a long integer in the row stays exact
             for x, mean, remainder, scale in zip(row, self.mean_, self.remainders, self.scale_)
         ]
-        errors = self._offset_errors() if self.constant else ()
+        errors = self._errors() if self.constant else ()
         moves = [z[j] for j in self.constant if abs(z[j]) > errors[j]]
         if not self.rank_:  # nothing has ever moved
             return 0.0, hypot(0, *moves), bool(moves)

@@ -125,6 +125,16 @@ def check_monitor(purepca, arrests, tables, tolerance):
         idling.update(row)
         assert t < 40 or not idling.check(row).alarm, t
     assert idling.check([2, 1, 0.1]).alarm
+    recovering = purepca.Monitor(2, scale="standard", forget=0.9, level=0.9999)
+    for t in range(300):  # as a wild reading fades, the signal rises from under its rounding
+        row = [1e10] * 3 if t == 9 else [t % 5 / 3, t % 3 / 7, t % 7 / 9]
+        assert t < 10 or not recovering.check(row).alarm, t
+        recovering.update(row)
+    counting, rows = purepca.Monitor(2), [[t % 5 * 999, t % 7 * 777, t % 5 * 999 + t % 7 * 777] for t in range(35)]
+    for row in rows:
+        counting.update(row)
+    for a, b, total in rows:
+        assert [counting.check([a, b, total + slip]).alarm for slip in (0, 1)] == [False, True]
 
 
 def check(purepca, bits, step=1):

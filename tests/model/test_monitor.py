@@ -103,6 +103,19 @@ def test_the_rounding_of_a_total_is_no_component_even_beside_a_smaller_channel()
     )  # the rounding takes a little of the channel
 
 
+def test_the_rounding_of_a_total_raises_no_alarm_where_only_smaller_channels_are_left_out():
+    rows = [[a + 1e3, b, a + 1e3 + b, c * 1e-20, d * 1e-20] for a, b, c, d, *_ in PLAIN]
+    monitor = learnt(rows, 3, level=0.9999)
+    assert not any(monitor.check(row).alarm for row in rows)
+    for j, step in (2, 1e-6), (4, 1e-18):
+        assert monitor.check([x + step * (i == j) for i, x in enumerate(rows[0])]).alarm
+
+
+def test_distances_that_overflow_are_infinite():
+    monitor = learnt([[x / 100 for x in row] for row in PLAIN], 2, scale="standard")
+    assert monitor.check([1.7e308, -1.7e308] * 3) == (math.inf, math.inf, True)
+
+
 def test_a_wild_first_reading_is_forgotten():
     rows = correlated(2000, 4, decades=0, factors=2)
     expected = learnt(rows, 2, forget=0.9).check(rows[0])
