@@ -25,7 +25,6 @@ from ..linalg.verified.integers import times_power, to_float, to_integer
 from ..moments.running import DEVIATION_BITS, Running, nearest, totals_and_squares, triangle
 from ..moments.sums import centred
 from .distances import residual_errors, row_distances
-from .projection import residual_floors
 
 _LEAST_LEFT_OUT = 2.0**-15  # of the largest variance: on a board, Q's limit is then right to about 1%
 _LEAST_KEPT = max(_LEAST_LEFT_OUT, math.sqrt(EPSILON))
@@ -47,6 +46,7 @@ class _Covariance:
         self.roots = list(map(math.sqrt, self.diagonal))
         self.per_root = math.sqrt((1 << self.cut) / (weight * weight - running.squared_weights))  # in steps
         self.taken: list[list[int]] = []  # the vectors g
+        self.nulls: Rows = []  # those that were only rounding, in the scaled columns' units
 
     def _lower_rows(self) -> Iterator[list[int]]:
         rows, taken, cut = triangle(self.running), list(zip(*self.taken)), self.cut
@@ -90,6 +90,7 @@ def _leading(covariance: _Covariance, k: int, start: Vector, deviations: Vector,
             return (axes, found, unit) + what_is_left(matrix, (), ())
         values, vectors, left_out, norm = tracked_pairs(matrix, k - len(found), start, _LEAST_KEPT)
         del matrix  # a board has no room for two
+        vectors = list(map(float_row, vectors))
         if not covariance.taken:
             null = (hypot(*roundings) / unit) ** 2  # all null components together have no more
             leaves_out = k < len(roundings)
@@ -101,11 +102,15 @@ def _leading(covariance: _Covariance, k: int, start: Vector, deviations: Vector,
             is_null = unit * math.sqrt(max(value, 0)) <= hypot(*map(mul, vector, roundings))
             if i and (is_null or value < _LEAST_KEPT * values[0]):
                 break
-            length, axis = basis.outside(covariance.take_out(vector))
-            if not is_null:  # a null one may stand above a real one, of columns in far smaller units
+            if is_null:  # it may stand above a real one, of columns in far smaller units
+                covariance.nulls.append(float_row([unit * x for x in covariance.take_out(vector)]))
+            else:
+                length, axis = basis.outside(covariance.take_out(vector))
                 basis.append(axis)
                 found.append(unit * length)
-        axes, (matrix, left) = basis.rows, covariance.rounded(deviations)
+        axes = list(map(float_row, basis.rows))
+        del values, vectors, basis  # a board needs their room for the next matrix
+        matrix, left = covariance.rounded(deviations)
     return axes, found, 0, 0, 0
 
 
@@ -144,17 +149,22 @@ class RunningFit:
         del columns
         self.constant = [j for j, x in enumerate(self.column_deviations_) if not x]
         axes, deviations, unit, left_out, norm = _leading(covariance, k, start, self.column_deviations_, roundings)
-        self.components_, self.standard_deviations_ = list(map(float_row, axes)), float_row(deviations)
+        self.components_, self.standard_deviations_ = axes, float_row(deviations)
         self.rank_ = len(axes)
         self.residual_deviation_ = unit * math.sqrt(left_out)
         self.freedom = left_out and (left_out / norm) ** 2
-        self.floors: Rows = []
-        if covariance.taken:  # otherwise Q is far above rounding
-            errors = self._errors()
-            fixed, growing = residual_floors(self, errors)
-            if len(covariance.taken) > self.rank_:  # a null component is in Q, and not in the variance left out
-                fixed = residual_errors(errors, axes)
-            self.floors = [float_row(fixed), float_row(growing)]
+        # Unless it took deflation, Q is far above rounding.
+        self.floors = self._floors(covariance.nulls) if covariance.taken else []
+
+    def _floors(self, nulls: Rows) -> Rows:
+        """As `residual_floors`. Null components are in Q but not in its limit, also in columns that round far less."""
+        is_left_out = bool(self.residual_deviation_)
+        share = 4 * EPSILON if is_left_out else 16 * EPSILON + 1e-12
+        fixed = [x * (bool(nulls) or not is_left_out) for x in self._errors()]
+        for g in nulls:
+            fixed = [x + 8 * abs(y) for x, y in zip(fixed, g)]
+        growing = [share * x for x in self.column_deviations_]
+        return [float_row(residual_errors(errors, self.components_)) for errors in (fixed, growing)]
 
     def _errors(self) -> Vector:
         """What a scaled cell is allowed: eight times any spread that `_column` takes for rounding, or more.

@@ -111,6 +111,13 @@ def test_the_rounding_of_a_total_raises_no_alarm_where_only_smaller_channels_are
         assert monitor.check([x + step * (i == j) for i, x in enumerate(rows[0])]).alarm
 
 
+def test_a_part_as_small_as_the_rounding_of_its_total_raises_no_alarm():
+    rows = [[1e16 + 100 * a, b, 1e16 + 100 * a + b] for a, b, *_ in PLAIN]
+    monitor = learnt(rows, 3, level=0.9999)
+    assert not any(monitor.check(row).alarm for row in rows)
+    assert monitor.check([rows[0][0], 1e3, rows[0][2]]).alarm
+
+
 def test_distances_that_overflow_are_infinite():
     monitor = learnt([[x / 100 for x in row] for row in PLAIN], 2, scale="standard")
     assert monitor.check([1.7e308, -1.7e308] * 3) == (math.inf, math.inf, True)
