@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ..kernel.terms import ONE, Term, fresh, position, substituted, whole
 
 
-class Run(NamedTuple):
+class Progression(NamedTuple):
     written: int  # how many of the terms before the dots belong to it
     body: Term
     subscript: Term
 
 
-def run(before: Sequence[Term], last: Term) -> Run:
+def run(before: Sequence[Term], last: Term) -> Progression:
     """The general term is what the two beside the dots have in common."""
     if not before:
         raise ValueError("dots need a term before them")
@@ -41,7 +41,7 @@ def run(before: Sequence[Term], last: Term) -> Run:
     if written < len(before) and before[-written - 1] == substituted(body, {i: whole(first - 2)}):
         raise ValueError(r"the dots skip terms: write the sum with \sum")
     j = fresh("i", stop, first)
-    return Run(written, substituted(body, {i: j}), j)
+    return Progression(written, substituted(body, {i: j}), j)
 
 
 def gathered(items: Sequence[Term | None]) -> list[Term]:

@@ -36,11 +36,11 @@ class Reader(Scope):
     def read(self, tokens: Sequence[Token]) -> Term:
         if not tokens:
             raise ValueError("cannot read a formula with a part left empty")
-        parser = _Parser(self, tokens)
+        parser = _FormulaParser(self, tokens)
         return parser.finished(parser.sum())
 
 
-class _Parser(Cursor):
+class _FormulaParser(Cursor):
     def __init__(self, scope: Scope, tokens: Sequence[Token]) -> None:
         super().__init__(tokens)
         self.scope = scope
@@ -260,7 +260,7 @@ class _Parser(Cursor):
         is_d = is_d and (len(top) == 1 or not self.names.knows("d") or top[1].text in ("^", *self.names.functions))
         if marks != ["\\partial"] * 2 and not is_d:
             return self.scope.read(top) / self.scope.read(bottom)
-        variables, above = split(bottom, marks[0])[:0:-1], _Parser(self.scope, top[1:])
+        variables, above = split(bottom, marks[0])[:0:-1], _FormulaParser(self.scope, top[1:])
         order = "".join(texts(above.script("^"))) or "1"
         if order == "2" and len({"".join(texts(split(each, "^")[0])) for each in variables}) == 1:  # ∂x² or ∂x ∂xᵀ
             variables = [split(variables[0], "^")[0]] * 2
@@ -294,22 +294,22 @@ class _Parser(Cursor):
         return reduce(lambda y, x: operations.differentiated(self.names, y, x), xs, value)
 
 
-_RULES: dict[str, Callable[[_Parser], Term]] = {
-    **dict.fromkeys(_BRACKETS, _Parser.brackets),
-    **dict.fromkeys(FUNCTIONS, _Parser.function),
-    **dict.fromkeys(["|", "‖"], _Parser.bars),
-    **dict.fromkeys(["\\sum", "\\prod"], _Parser.total),
-    "⟨": _Parser.angles,
-    "\\begin": _Parser.matrix,
-    "\\frac": _Parser.fraction,
-    "\\nabla": _Parser.gradient,
-    "\\ones": _Parser.number,
-    "\\sqrt": _Parser.root,
+_RULES: dict[str, Callable[[_FormulaParser], Term]] = {
+    **dict.fromkeys(_BRACKETS, _FormulaParser.brackets),
+    **dict.fromkeys(FUNCTIONS, _FormulaParser.function),
+    **dict.fromkeys(["|", "‖"], _FormulaParser.bars),
+    **dict.fromkeys(["\\sum", "\\prod"], _FormulaParser.total),
+    "⟨": _FormulaParser.angles,
+    "\\begin": _FormulaParser.matrix,
+    "\\frac": _FormulaParser.fraction,
+    "\\nabla": _FormulaParser.gradient,
+    "\\ones": _FormulaParser.number,
+    "\\sqrt": _FormulaParser.root,
 }
 
 
-def _rule_for(text: str) -> Callable[[_Parser], Term] | None:
+def _rule_for(text: str) -> Callable[[_FormulaParser], Term] | None:
     """How to read the primary that starts so."""
     if is_letter(text) or text.startswith('"'):
-        return _Parser.name
-    return _Parser.number if text[:1].isdecimal() else _RULES.get(text.partition(" ")[0])
+        return _FormulaParser.name
+    return _FormulaParser.number if text[:1].isdecimal() else _RULES.get(text.partition(" ")[0])

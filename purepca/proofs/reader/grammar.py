@@ -40,12 +40,12 @@ _UNKNOWN_AFTER = {  # how else an unknown phrase may open: after a name, a relat
 
 def parse(phrase: Phrase, verb: str) -> tuple[list[Clause], list[Phrase]]:
     """The clauses and the asides."""
-    parser = _Parser(phrase, verb)
+    parser = _SentenceParser(phrase, verb)
     parser.sentence()
     return parser.clauses, parser.asides
 
 
-class _Parser(Descriptions):
+class _SentenceParser(Descriptions):
     def __init__(self, phrase: Phrase, verb: str) -> None:
         super().__init__(phrase)
         self.verb, self.formulas = verb, phrase.formulas
