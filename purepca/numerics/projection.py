@@ -69,13 +69,14 @@ def residual_floors(model: Any, fixed: Vector = ()) -> tuple[list[float], list[f
     """What rounding can put in each column of a residual: a part from its offset, and a part for each unit of √T².
 
     A cell is at most |mean| + deviation √T² in size. A null component may spread by 2ε of that, and 16ε is eight times
-    as much. Where variance is left out, the cells' rounding is part of it, and only the arithmetic's is allowed for.
+    as much. Where variance is left out, the cells' rounding is part of it, and only the arithmetic's is allowed for;
+    unless a null component, which is no part of it, may be nearly as large.
     """
     spanning, deviations = model.components_[: model.rank_], model.column_deviations_
-    if model.residual_deviation_:
+    loudest_null = max(model.column_rounding_ or [0]) * (model.rank_ < sum(map(bool, deviations)))
+    if model.residual_deviation_ > 8 * loudest_null:
         return [0.0] * len(deviations), residual_errors([4 * EPSILON * x for x in deviations], spanning)
-    share = 16 * EPSILON + (getattr(model, "error_bound_", None) or 1e-12)
-    share += FILL_ERROR * (getattr(model, "missing", None) == "impute")
+    share = 16 * EPSILON + (model.error_bound_ or 1e-12) + FILL_ERROR * (model.missing == "impute")
     growing = [share * x for x in deviations]
     return residual_errors(fixed or offset_errors(model), spanning), residual_errors(growing, spanning)
 

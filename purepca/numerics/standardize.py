@@ -18,7 +18,7 @@ def offset_errors(model: Any, exact: Sequence[int] = ()) -> list[float]:
     """What is allowed in each analysed column for the rounding of its offset. An exact one has only the mean's."""
     errors = [16 * EPSILON * abs(mean) / scale for mean, scale in zip(model.mean_, model.scale_)]
     for j in exact:
-        errors[j] = EPSILON * (errors[j] + 4096 * model.column_deviations_[j])
+        errors[j] = EPSILON * (errors[j] + 32 * model.column_deviations_[j])
     return errors
 
 

@@ -139,6 +139,18 @@ def test_exact_timestamps_leave_the_span_by_their_last_digit(n_components, cell)
         )
 
 
+def test_a_totals_rounding_is_no_outlier_beside_far_smaller_columns():
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, 400))
+    rows = np.c_[a + 1000, b, a + 1000 + b, c / 1e18, d / 1e18]
+    model = PCA(3).fit(rows[:200])
+    tiny = rows[:, 3:] - rows[:200, 3:].mean(axis=0)
+    design = np.c_[np.ones(200), a[:200], b[:200]]
+    unexplained = tiny[:200] - design @ np.linalg.lstsq(design, tiny[:200], rcond=None)[0]
+    least = np.linalg.eigvalsh(np.cov(unexplained.T * 1e18))[0]
+    assert model.reconstruction_error(rows[:200]).sum() * 1e36 / 199 == pytest.approx(least, rel=0.05)
+    assert len(outliers(model, rows[200:])) < 35  # about 20 at this level
+
+
 def test_a_span_that_is_only_a_lack_of_rows_is_not_enforced():
     rows = correlated(40, 60, decades=0, factors=3)
     assert not flagged(PCA(3).fit(rows[:20] + rows[:2]), rows)
