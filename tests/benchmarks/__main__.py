@@ -17,6 +17,7 @@ parser.add_argument("--write", action="store_true")
 arguments = parser.parse_args()
 tables = {
     "real": fits.real,
+    "untuned": fits.untuned,
     "generated": fits.generated,
     "shapes": fits.shapes,
     "any-digits": any_digits.any_digits,
