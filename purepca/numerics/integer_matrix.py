@@ -21,7 +21,7 @@ from ..linalg.verified.products import products
 from ..linalg.verified.rank import PRIME, rank_of
 from ..linalg.verified.square_root import integer_cholesky
 from .options import few_of
-from .spectrum import Request, Spectrum, proved_spectrum
+from .spectrum import FAR_LARGER, Request, Spectrum, proved_spectrum
 
 _FACTOR_BITS = PRECISION + 28  # a conditioned matrix keeps its eigenvalues to ε when its factor's rows are cut to this
 
@@ -126,10 +126,10 @@ def exact_spectrum(matrix: Integers, denominator: int, noise: Vector, request: R
 def with_axes(spectrum: Spectrum, rows: Integers) -> Spectrum:
     """Integer rows as its axes, each cleared of far larger components, whose least overlap would swamp its scores."""
     deviations, axes = spectrum.deviations, [unit(to_floats(row, -largest_bits(row))) for row in rows]
-    if deviations[0] > 1024 * deviations[-1]:
+    if deviations[0] > FAR_LARGER * deviations[-1]:
         larger = Basis(len(axes[0]))
         for i, deviation in enumerate(deviations):
-            while deviation > 0 and deviations[len(larger.rows)] > 1024 * deviation:
+            while deviation > 0 and deviations[len(larger.rows)] > FAR_LARGER * deviation:
                 larger.append(axes[len(larger.rows)])
             bits = math.frexp(deviations[0])[1] - math.frexp(deviation)[1]
             for _ in range(1 + bits // (PRECISION - 12) if larger.rows else 0):  # a pass gains nearly a float's bits

@@ -10,7 +10,7 @@ from typing import Any
 from ..linalg.deflation import hotelling
 from ..linalg.primitives import BLOCK_ROWS, EPSILON, dot, hypot
 from ..linalg.shapes import Matrix, Rows, Vector
-from ..linalg.vectors import identity, scaled, times
+from ..linalg.vectors import identity, plus_multiple, scaled, times
 from ..moments.cells import Block
 from ..moments.exact import float_column
 from ..moments.names import column_names, score_names
@@ -19,6 +19,7 @@ from ..moments.scaling import unscaled
 from ..moments.written import written_column
 from .distances import residual_errors, row_distances
 from .filler import FILL_ERROR, filled, filler_of
+from .spectrum import FAR_LARGER
 from .standardize import may_round, offset_errors, standardized_rows
 
 
@@ -76,9 +77,11 @@ def residual_floors(model: Any, fixed: Vector = ()) -> tuple[list[float], list[f
     loudest_null = max(model.column_rounding_ or [0]) * (model.rank_ < sum(map(bool, deviations)))
     if model.residual_deviation_ > 8 * loudest_null:
         return [0.0] * len(deviations), residual_errors([4 * EPSILON * x for x in deviations], spanning)
-    share = 16 * EPSILON + (model.error_bound_ or 1e-12) + FILL_ERROR * (model.missing == "impute")
-    growing = [share * x for x in deviations]
-    return residual_errors(fixed or offset_errors(model), spanning), residual_errors(growing, spanning)
+    share, sizes = 16 * EPSILON + (model.error_bound_ or 1e-12), model.standard_deviations_
+    growing = residual_errors([(share + FILL_ERROR * (model.missing == "impute")) * x for x in deviations], spanning)
+    for axis, size in zip(spanning, sizes):  # an axis overlaps the larger ones, of which it was not cleared
+        growing = plus_multiple(growing, share * min(sizes[0], FAR_LARGER * size), list(map(abs, axis)))
+    return residual_errors(fixed or offset_errors(model), spanning), growing
 
 
 def exact_columns(model: Any, block: Block) -> list[int]:

@@ -11,6 +11,7 @@ from ..linalg.verified.refinement import refined
 from .options import Options, check_all_wanted, few_of
 
 ACCURACY = max(1e-12, 64 * EPSILON)  # the promise
+FAR_LARGER = 1024  # an axis is cleared of those whose deviations are so many times its own
 TIE = EPSILON**0.6  # variances tie when they agree to this, 4e-10
 # A scale takes at most five roundings of ε, and a deviation five more. Squaring doubles them, and rounds once.
 # One more ε covers every cut of an integer that is made far below its last float bit.

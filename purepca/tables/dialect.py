@@ -73,8 +73,8 @@ class Dialect:
                 continue
             cells = self.split(line, more)
             for cell in cells if self._quote in line else ():
-                pieces = cell.replace("\n", self.delimiter).split(self.delimiter) if "\n" in cell else []
-                if len(pieces) > len(cells) and count_numbers(pieces) >= max(count_numbers(cells), 1):
+                cut = cell.replace("\n", self.delimiter).split(self.delimiter) if "\n" in cell else []
+                if len(cut) > len(cells) and count_numbers(cut) / len(cut) > count_numbers(cells) / len(cells) / 2:
                     raise ValueError(f'line {number}: a quote (") is not closed, and takes in the rows below: close it')
             yield number, cells
 

@@ -168,6 +168,14 @@ def test_no_fitted_row_leaves_the_span(name, scale):
     assert not any(has_left for *_, has_left in judged(PCA(1, scale=scale).fit(TABLES[name]), TABLES[name]))
 
 
+def test_no_row_of_a_wide_table_in_mixed_units_leaves_the_span():
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        n = rng.integers(3, 12)
+        rows = rng.normal(size=(n, n + 3)) * np.r_[rng.uniform(50, 500, 2), np.ones(n + 1)]
+        assert not PCA().fit(rows).reconstruction_error(rows).any()
+
+
 def test_limits_refuse_what_has_none():
     for model, level in (PCA(2).fit(WINE), 95), (PCA().fit(WINE[:4]), 0.9), (PCA().fit_covariance([[1]]), 0.9):
         with pytest.raises(ValueError, match="level|rows"):

@@ -204,3 +204,9 @@ def test_a_long_file_of_counts(end, last):
 def test_a_short_row_and_a_long_one_do_not_make_up_for_each_other():
     with pytest.raises(ValueError, match="line 20002 has 1 cell "):
         list(read("a,b\n" + "1,2\n" * 20_000 + "3\n4,5,6\n"))
+
+
+def test_long_quoted_prose_with_a_few_numbers_is_one_cell():
+    prose = "One, two, three, and more.\nIt cost $4,800,000, or so, they said, in all, for 6,800, no less.\nThe end"
+    table = read_table(io.StringIO(f'a,b,note\n1,2,x\n3,5,"{prose}"\n4,4,y\n'))
+    assert list(table) == [(1, 2), (3, 5), (4, 4)] and table.labels()["note"][1] == prose
