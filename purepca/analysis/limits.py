@@ -32,9 +32,9 @@ class Thresholds(NamedTuple):
     def limits(self, unit: float = 1.0) -> Limits:
         return Limits(self.t2, self.residual / unit * (self.residual / unit))
 
-    def excess(self, inside: float, outside: float, has_left: bool) -> float:
-        """How many times its limit a row's √T² or √Q is. Above 1, the row is an outlier."""
-        if has_left or outside > self.residual == 0:
+    def excess(self, inside: float, outside: float, is_off: bool) -> float:
+        """How many times its limit a row's √T² or √Q is. Above 1, or off the span, the row is an outlier."""
+        if is_off or outside > self.residual == 0:
             return math.inf
         return max(inside / math.sqrt(self.t2), self.residual and outside / self.residual)
 
@@ -81,6 +81,6 @@ def outliers(model: PCA, X: Any, level: float = 0.95, fitted_rows: bool = False)
     thresholds = thresholds_of(model, level, fitted_rows)
     return [
         Outlier(i, inside * inside, outside * outside)
-        for i, (_, inside, outside, has_left) in enumerate(judged(model, X))
-        if thresholds.excess(inside, outside, has_left) > 1
+        for i, (_, inside, outside, is_off) in enumerate(judged(model, X))
+        if thresholds.excess(inside, outside, is_off) > 1
     ]
